@@ -1,0 +1,1 @@
+"""The askfirst command and the configuration of the stack."""

@@ -1,0 +1,46 @@
+"""Entry point inside a ROS environment: run one command and print its report."""
+
+import json
+import os
+import pkgutil
+import signal
+import sys
+
+from askfirst.arguments import parse, report_error
+from askfirst.report import Report
+from askfirst_core.errors import AskfirstError, Code
+
+
+def main() -> int:
+    arguments = parse(sys.argv[1:])
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    # Libraries and child processes print too. Until the report is ready, all of that goes to stderr.
+    stdout = os.dup(1)
+    if arguments.json:
+        os.dup2(2, 1)
+    try:
+        try:
+            report: Report = pkgutil.resolve_name(arguments.handler)(arguments)
+        finally:
+            sys.stdout.flush()
+            os.dup2(stdout, 1)
+    except AskfirstError as error:
+        report_error(error.code, error.message, as_json=arguments.json)
+        return 2 if error.code is Code.BAD_INPUT else 1
+    except OSError as error:
+        report_error(Code.BAD_INPUT, f"{error.filename or 'System error'}: {error.strerror or error}.", as_json=arguments.json)
+        return 2
+    except KeyboardInterrupt:
+        report_error(Code.CANCELLED, "Interrupted.", as_json=arguments.json)
+        return 130
+    if arguments.json:
+        for record in report.records:
+            print(json.dumps(record, allow_nan=False))
+    else:
+        print(report.text)
+    return report.exit_code
+
+
+if __name__ == "__main__":
+    sys.exit(main())

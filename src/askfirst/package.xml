@@ -1,0 +1,23 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>askfirst</name>
+  <version>0.1.0</version>
+  <description>The askfirst command and the configuration of the stack.</description>
+  <maintainer email="maintainers@askfirst.invalid">askfirst maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>askfirst_core</exec_depend>
+  <exec_depend>askfirst_learning</exec_depend>
+  <exec_depend>askfirst_msgs</exec_depend>
+  <exec_depend>askfirst_sim</exec_depend>
+  <exec_depend>askfirst_uncertainty</exec_depend>
+  <exec_depend>introplan_planner</exec_depend>
+  <exec_depend>moka_affordance</exec_depend>
+  <exec_depend>plan_act_executor</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

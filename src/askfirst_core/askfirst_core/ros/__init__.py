@@ -1,0 +1,1 @@
+"""The only part of askfirst_core that imports ROS."""

@@ -1,0 +1,91 @@
+"""Typed values to ROS messages and back.
+
+Every number passes through float() or int(): rclpy silently corrupts an int or a NumPy scalar in a float
+field. This is also the one place where transforms3d's wxyz meets ROS's xyzw.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from askfirst_msgs import msg
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, Pose, Quaternion, Transform, Vector3
+from transforms3d.quaternions import mat2quat, quat2mat
+
+from askfirst_core.options import Option
+from askfirst_core.scene import Box, SceneObject, Vector
+
+
+def seconds(stamp: Any) -> float:
+    """Of a Time or a Duration."""
+    return stamp.sec + stamp.nanosec * 1e-9
+
+
+def time_to_msg(time_s: float, kind: type = Time) -> Any:
+    sec, nanosec = divmod(round(float(time_s) * 1e9), 10**9)
+    return kind(sec=sec, nanosec=nanosec)
+
+
+def vector_to_msg(vector: Iterable[float], kind: type = Point) -> Any:
+    x, y, z = map(float, vector)
+    return kind(x=x, y=y, z=z)
+
+
+def vector_from_msg(message: Point | Vector3) -> Vector:
+    return message.x, message.y, message.z
+
+
+def pose_to_msg(matrix: np.ndarray) -> Pose:
+    w, x, y, z = map(float, mat2quat(matrix[:3, :3]))
+    return Pose(position=vector_to_msg(matrix[:3, 3]), orientation=Quaternion(x=x, y=y, z=z, w=w))
+
+
+def pose_from_msg(message: Pose) -> np.ndarray:
+    return _matrix(message.position, message.orientation)
+
+
+def transform_to_msg(matrix: np.ndarray) -> Transform:
+    return Transform(translation=vector_to_msg(matrix[:3, 3], Vector3), rotation=pose_to_msg(matrix).orientation)
+
+
+def transform_from_msg(message: Transform) -> np.ndarray:
+    return _matrix(message.translation, message.rotation)
+
+
+def _matrix(position: Point | Vector3, rotation: Quaternion) -> np.ndarray:
+    matrix = np.eye(4)
+    matrix[:3, :3] = quat2mat([rotation.w, rotation.x, rotation.y, rotation.z])
+    matrix[:3, 3] = vector_from_msg(position)
+    return matrix
+
+
+def object_to_msg(item: SceneObject) -> msg.SceneObject:
+    message = msg.SceneObject(id=item.id, name=item.name, hollow=bool(item.hollow), located=bool(item.box))
+    if item.box:
+        message.center = vector_to_msg(item.box.center_m)
+        message.size = vector_to_msg(item.box.size_m, Vector3)
+        message.yaw = float(item.box.yaw_rad)
+    return message
+
+
+def object_from_msg(message: msg.SceneObject) -> SceneObject:
+    box = Box(vector_from_msg(message.center), vector_from_msg(message.size), message.yaw)
+    return SceneObject(message.id, message.name, box if message.located else None, message.hollow)
+
+
+def option_to_msg(option: Option) -> msg.Option:
+    return msg.Option(
+        skill=option.skill,
+        object_id=option.object_id,
+        target_id=option.target_id,
+        description=option.description,
+        score=float(option.score),
+        in_set=bool(option.in_set),
+    )
+
+
+def option_from_msg(message: msg.Option) -> Option:
+    return Option(
+        message.skill, message.object_id, message.target_id, message.description, message.score, message.in_set
+    )

@@ -1,0 +1,83 @@
+"""Starting nodes, reading their settings, and turning errors into statuses."""
+
+import contextlib
+import signal
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import rclpy
+from askfirst_msgs.msg import Status
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.executors import MultiThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from askfirst_core.config import Model, validated
+from askfirst_core.errors import AskfirstError, Code
+
+NAMESPACE = "askfirst"
+
+
+def declare_settings(node: Node, settings: type[Model]) -> Model:
+    """Declare each field of a flat settings class as a read-only ROS parameter, and validate the values."""
+    values = {}
+    for name, field in settings.model_fields.items():
+        descriptor = ParameterDescriptor(description=field.description or "", read_only=True, dynamic_typing=True)
+        values[name] = node.declare_parameter(name, field.default, descriptor).value
+    return validated(settings, values, f"Parameters of {node.get_name()}")
+
+
+@contextlib.contextmanager
+def reporting(node: Node, response: Any) -> Iterator[None]:
+    """Put any error of the block in `response.status`, so that the caller hears of it and the node lives."""
+    try:
+        yield
+    except AskfirstError as error:
+        response.status = Status(code=error.code.value, message=error.message)
+    except Exception as error:
+        node.get_logger().error(traceback.format_exc())
+        message = f"{node.get_name()} hit {error!r}; its log has the details."
+        response.status = Status(code=Code.INTERNAL.value, message=message)
+
+
+@contextlib.contextmanager
+def spinning(*nodes: Node) -> Iterator[None]:
+    """Serve the nodes' callbacks on background threads while the block runs, then destroy the nodes."""
+    executor = MultiThreadedExecutor(num_threads=4, context=nodes[0].context)
+    for node in nodes:
+        executor.add_node(node)
+    stop = threading.Event()
+
+    def spin() -> None:
+        while not stop.is_set():
+            executor.spin_once(timeout_sec=0.1)
+
+    thread = threading.Thread(target=spin, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+        executor.shutdown(timeout_sec=2.0)
+        for node in nodes:
+            node.destroy_node()
+
+
+def run_node(make: Callable[[], Node], before_exit: Callable[[Any], None] = lambda node: None) -> None:
+    """A node's main(): spin until SIGINT or SIGTERM. `before_exit` runs while ROS still works."""
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    interrupted = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: interrupted.set())
+    try:
+        node = make()
+        with spinning(node):
+            interrupted.wait()
+            before_exit(node)
+    except AskfirstError as error:
+        raise SystemExit(error.message) from None
+    finally:
+        rclpy.try_shutdown()

@@ -1,0 +1,1 @@
+"""Data synthesis and training for askfirst's models."""

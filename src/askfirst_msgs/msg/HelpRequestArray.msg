@@ -1,0 +1,2 @@
+# Every open request, oldest first.
+HelpRequest[] requests

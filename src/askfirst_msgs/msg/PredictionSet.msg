@@ -1,0 +1,11 @@
+# A decision and its evidence.
+string ACT=act
+string ASK=ask
+string REFUSE=refuse
+
+string instruction
+string decision
+Option[] options    # Best first. With ACT, exactly one is in the set.
+string question     # With ASK.
+string reason       # Why it asks or refuses.
+string calibration  # Which calibration made the set.

@@ -1,0 +1,1 @@
+"""The Gazebo world, its ROS bridge, scenes and the judge of success."""

@@ -1,0 +1,21 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>plan_act_executor</name>
+  <version>0.1.0</version>
+  <description>Carries out an instruction on an arm: plans motion, passes the safety gate, acts and verifies.</description>
+  <maintainer email="maintainers@askfirst.invalid">askfirst maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>askfirst_core</exec_depend>
+  <exec_depend>askfirst_msgs</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+  <exec_depend>trajectory_msgs</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""Carries out an instruction on an arm: plans motion, passes the safety gate, acts and verifies."""

@@ -1,0 +1,26 @@
+import os
+
+import pytest
+
+from askfirst.isolation import isolated
+
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_network():
+    """No test can reach the domain that the shell names."""
+    with isolated():
+        yield
+
+
+@pytest.fixture
+def ros():
+    """An rclpy context on a domain of its own, for nodes made with context=ros."""
+    import rclpy
+
+    with isolated():
+        context = rclpy.Context()
+        context.init()
+        yield context
+        context.try_shutdown()

@@ -14,7 +14,7 @@ def main() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     runtime = Runtime.locate()
     try:
-        ensure(runtime)
+        ensure(runtime, arguments.needs_tools)
     except (SetupError, OSError) as error:
         report_error("setup_failed", str(error), as_json=arguments.json)
         return 1

@@ -26,7 +26,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     def add_command(group: argparse._SubParsersAction, name: str, handler: str, summary: str) -> Parser:
         command = group.add_parser(name, help=summary, description=summary)
         command.add_argument("--json", action="store_true", help="print only JSON on stdout")
-        command.set_defaults(handler=handler)
+        command.set_defaults(handler=handler, needs_tools=False)
         return command
 
     parser = Parser(prog="askfirst", description="Tell a robot arm what to do in plain language.")

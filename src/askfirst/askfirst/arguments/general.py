@@ -25,6 +25,7 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
     demo.add_argument("--gui", action="store_true", help="show Gazebo's window")
 
     bench = add(commands, "bench", "askfirst.commands.bench:run", "Run a benchmark and print its figures.")
+    bench.set_defaults(needs_tools=True)
     bench.add_argument("name", choices=["basic", "planner"])
     bench.add_argument("--seed", type=_seed, default=0, metavar="N")
     bench.add_argument("--data", type=Path, metavar="DIR", help="the folder of public data sets")
@@ -32,4 +33,5 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
     bench.add_argument("--out", type=Path, metavar="DIR", help="where to leave details (default: runs/TIME)")
 
     test = add(commands, "test", "askfirst.commands.checks:run", "Run ruff, mypy, the import rules and pytest.")
+    test.set_defaults(needs_tools=True)
     test.add_argument("pytest", nargs="*", metavar="ARG", help="run only pytest, with these (put -- first)")

@@ -45,12 +45,21 @@ def require_supported_platform() -> None:
         raise SetupError(f"The runtime needs x86-64 Linux with glibc {needed} or later, and this is {found}.")
 
 
-def stages(runtime: Runtime) -> list[Stage]:
+def stages(runtime: Runtime, with_tools: bool) -> list[Stage]:
     cache, prefix, python, inside = runtime.cache, runtime.prefix, runtime.python, runtime.environment()
     installer = cache / _INSTALLER.replace("==", "-")
     pip = ["-m", "pip", "install", "--disable-pip-version-check", "--no-input", "--no-user"]
     outside = {**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"}
     requirements = [DATA / "requirements.txt", DATA / "constraints.txt"]
+
+    def conda(title: str, specs: str, target: Path) -> Stage:
+        return Stage(
+            f"Installing {title} from conda-forge",
+            [sys.executable, _SCRIPTS / "conda_install.py", DATA / specs, target, cache / "conda"],
+            {**outside, "PYTHONPATH": str(installer)},
+            target / ".conda-finished",
+        )
+
     return [
         Stage(
             "Fetching the package installer",
@@ -58,12 +67,7 @@ def stages(runtime: Runtime) -> list[Stage]:
             outside,
             installer / ".finished",
         ),
-        Stage(
-            "Installing Python, Gazebo and PyTorch from conda-forge",
-            [sys.executable, _SCRIPTS / "conda_install.py", DATA / "conda.txt", prefix, cache / "conda"],
-            {**outside, "PYTHONPATH": str(installer)},
-            prefix / ".conda-finished",
-        ),
+        conda("Python, Gazebo and PyTorch", "conda.txt", prefix),
         Stage(
             "Installing ROS 2 and libraries from PyPI",
             [python, *pip, "--no-compile", "-r", requirements[0], "-c", requirements[1]],
@@ -83,15 +87,16 @@ def stages(runtime: Runtime) -> list[Stage]:
             inside,
             cache / "models" / f".finished-{digest([DATA / 'models.txt'])}",
         ),
+        *([conda("llama.cpp", "conda-tools.txt", runtime.tools)] if with_tools else []),
     ]
 
 
-def ensure(runtime: Runtime) -> None:
+def ensure(runtime: Runtime, with_tools: bool = False) -> None:
     """Run the stages that have not finished."""
     require_supported_platform()
     import fcntl  # Absent on Windows, which must get the sentence above.
 
-    plan = stages(runtime)
+    plan = stages(runtime, with_tools)
     if all(stage.finished() for stage in plan):
         return
     if any(character.isspace() for character in str(runtime.cache)):

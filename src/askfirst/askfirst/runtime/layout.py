@@ -26,6 +26,7 @@ class Runtime:
     cache: Path
     prefix: Path
     interfaces: Path
+    tools: Path  # llama-server, for tests and benchmarks. Its libraries conflict with PyTorch's.
 
     @classmethod
     def locate(cls) -> "Runtime":
@@ -33,7 +34,8 @@ class Runtime:
         cache = Path(os.environ.get("ASKFIRST_CACHE") or user_cache / "askfirst").resolve()
         prefix = cache / f"env-{digest([DATA / 'conda.txt'])}"
         sources = [f for f in (WORKSPACE / "src" / "askfirst_msgs").rglob("*") if f.is_file()]
-        return cls(cache, prefix, prefix / "interfaces" / digest(sources))
+        tools = cache / f"tools-{digest([DATA / 'conda-tools.txt'])}"
+        return cls(cache, prefix, prefix / "interfaces" / digest(sources), tools)
 
     @property
     def python(self) -> Path:
@@ -44,7 +46,7 @@ class Runtime:
         packages = sorted(p.parent for p in (WORKSPACE / "src").glob("*/setup.py"))
         return {
             **{key: value for key, value in os.environ.items() if not key.startswith(_FOREIGN)},
-            "PATH": _joined(self.prefix / "bin", os.environ.get("PATH", os.defpath)),
+            "PATH": _joined(self.prefix / "bin", self.tools / "bin", os.environ.get("PATH", os.defpath)),
             "PYTHONPATH": _joined(*packages, installed / SITE_PACKAGES),
             "PYTHONNOUSERSITE": "1",
             "LD_LIBRARY_PATH": str(installed / "lib"),

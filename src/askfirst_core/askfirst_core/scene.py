@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+from transforms3d.affines import compose
+from transforms3d.euler import euler2mat
 
 Vector = tuple[float, float, float]
 
@@ -23,6 +25,15 @@ class Box:
     def bottom_m(self) -> float:
         return self.center_m[2] - self.size_m[2] / 2
 
+    @property
+    def base_from_box(self) -> np.ndarray:
+        return compose(self.center_m, euler2mat(0, 0, self.yaw_rad), np.ones(3))
+
+    def moved(self, motion: np.ndarray) -> "Box":
+        """After a rigid motion, given in the base frame, that keeps it upright."""
+        pose = motion @ self.base_from_box
+        return Box(tuple(pose[:3, 3].tolist()), self.size_m, float(np.arctan2(pose[1, 0], pose[0, 0])))
+
     def outside_m(self, points: np.ndarray) -> np.ndarray:
         """Signed horizontal distance of points (..., 2 or 3) from the footprint; negative inside."""
         cos, sin = np.cos(self.yaw_rad), np.sin(self.yaw_rad)
@@ -37,3 +48,4 @@ class SceneObject:
     name: str  # As a person would say it; two objects may share one.
     box: Box | None = None
     hollow: bool = False  # Known only with a box.
+    rim_m: tuple[Vector, ...] = ()  # Corners of a hollow object's opening, counter-clockwise.

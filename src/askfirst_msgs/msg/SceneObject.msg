@@ -6,3 +6,4 @@ geometry_msgs/Point center   # Of the upright bounding box, in the arm's base fr
 geometry_msgs/Vector3 size   # Of that box, along its own axes.
 float64 yaw                  # Of that box, about the base frame's z.
 bool hollow                  # Open at the top, so that things can go in.
+geometry_msgs/Point[] rim    # Corners of that opening, counter-clockwise.

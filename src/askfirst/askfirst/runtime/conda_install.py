@@ -1,4 +1,4 @@
-"""Script: install conda-forge packages. Arguments: spec file, prefix, package cache."""
+"""Script: install conda-forge packages. Arguments: prefix, package cache, spec file, constraint files."""
 
 import asyncio
 import sys
@@ -7,10 +7,11 @@ from pathlib import Path
 import rattler
 
 
-async def install(specs: list[str], prefix: Path, cache: Path) -> None:
+async def install(prefix: Path, cache: Path, specs: Path, *constraints: Path) -> None:
     records = await rattler.solve(
         ["conda-forge"],
-        specs,
+        specs.read_text().split(),
+        constraints=[pin for file in constraints for pin in file.read_text().split()],
         gateway=rattler.Gateway(cache_dir=cache / "repodata"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
@@ -19,5 +20,4 @@ async def install(specs: list[str], prefix: Path, cache: Path) -> None:
 
 
 if __name__ == "__main__":
-    spec_file, prefix, cache = map(Path, sys.argv[1:])
-    asyncio.run(install(spec_file.read_text().split(), prefix, cache))
+    asyncio.run(install(*map(Path, sys.argv[1:])))

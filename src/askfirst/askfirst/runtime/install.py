@@ -52,10 +52,10 @@ def stages(runtime: Runtime, with_tools: bool) -> list[Stage]:
     outside = {**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"}
     requirements = [DATA / "requirements.txt", DATA / "constraints.txt"]
 
-    def conda(title: str, specs: str, target: Path) -> Stage:
+    def conda(title: str, target: Path, *lists: str) -> Stage:
         return Stage(
             f"Installing {title} from conda-forge",
-            [sys.executable, _SCRIPTS / "conda_install.py", DATA / specs, target, cache / "conda"],
+            [sys.executable, _SCRIPTS / "conda_install.py", target, cache / "conda", *(DATA / f for f in lists)],
             {**outside, "PYTHONPATH": str(installer)},
             target / ".conda-finished",
         )
@@ -67,7 +67,7 @@ def stages(runtime: Runtime, with_tools: bool) -> list[Stage]:
             outside,
             installer / ".finished",
         ),
-        conda("Python, Gazebo and PyTorch", "conda.txt", prefix),
+        conda("Python, Gazebo and PyTorch", prefix, "conda.txt", "conda-constraints.txt"),
         Stage(
             "Installing ROS 2 and libraries from PyPI",
             [python, *pip, "--no-compile", "-r", requirements[0], "-c", requirements[1]],
@@ -87,7 +87,7 @@ def stages(runtime: Runtime, with_tools: bool) -> list[Stage]:
             inside,
             cache / "models" / f".finished-{digest([DATA / 'models.txt'])}",
         ),
-        *([conda("llama.cpp", "conda-tools.txt", runtime.tools)] if with_tools else []),
+        *([conda("llama.cpp", runtime.tools, "conda-tools.txt")] if with_tools else []),
     ]
 
 

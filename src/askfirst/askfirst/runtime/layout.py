@@ -32,7 +32,7 @@ class Runtime:
     def locate(cls) -> "Runtime":
         user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
         cache = Path(os.environ.get("ASKFIRST_CACHE") or user_cache / "askfirst").resolve()
-        prefix = cache / f"env-{digest([DATA / 'conda.txt'])}"
+        prefix = cache / f"env-{digest([DATA / 'conda.txt', DATA / 'conda-constraints.txt'])}"
         sources = [f for f in (WORKSPACE / "src" / "askfirst_msgs").rglob("*") if f.is_file()]
         tools = cache / f"tools-{digest([DATA / 'conda-tools.txt'])}"
         return cls(cache, prefix, prefix / "interfaces" / digest(sources), tools)

@@ -13,6 +13,7 @@ from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Pose, Quaternion, Transform, Vector3
 from transforms3d.quaternions import mat2quat, quat2mat
 
+from askfirst_core.affordance import PHASES, Affordance, Keypoint
 from askfirst_core.options import Option
 from askfirst_core.scene import Box, SceneObject, Vector
 
@@ -66,12 +67,14 @@ def object_to_msg(item: SceneObject) -> msg.SceneObject:
         message.center = vector_to_msg(item.box.center_m)
         message.size = vector_to_msg(item.box.size_m, Vector3)
         message.yaw = float(item.box.yaw_rad)
+        message.rim = [vector_to_msg(corner) for corner in item.rim_m]
     return message
 
 
 def object_from_msg(message: msg.SceneObject) -> SceneObject:
     box = Box(vector_from_msg(message.center), vector_from_msg(message.size), message.yaw)
-    return SceneObject(message.id, message.name, box if message.located else None, message.hollow)
+    rim = tuple(map(vector_from_msg, message.rim))
+    return SceneObject(message.id, message.name, box if message.located else None, message.hollow, rim)
 
 
 def option_to_msg(option: Option) -> msg.Option:
@@ -89,3 +92,17 @@ def option_from_msg(message: msg.Option) -> Option:
     return Option(
         message.skill, message.object_id, message.target_id, message.description, message.score, message.in_set
     )
+
+
+def affordance_to_msg(affordance: Affordance) -> msg.Affordance:
+    keypoints = [
+        msg.Keypoint(role=k.role, mark=k.mark, u=int(k.pixel[0]), v=int(k.pixel[1]), position=vector_to_msg(k.position_m))
+        for k in affordance.keypoints
+    ]
+    poses = {phase: pose_to_msg(pose) for phase, pose in affordance.base_from_tool.items()}
+    return msg.Affordance(keypoints=keypoints, width=float(affordance.width_m), **poses)
+
+
+def affordance_from_msg(message: msg.Affordance) -> Affordance:
+    keypoints = [Keypoint(k.role, k.mark, (k.u, k.v), vector_from_msg(k.position)) for k in message.keypoints]
+    return Affordance(keypoints, message.width, {phase: pose_from_msg(getattr(message, phase)) for phase in PHASES})

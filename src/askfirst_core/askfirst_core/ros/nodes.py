@@ -45,7 +45,7 @@ def reporting(node: Node, response: Any) -> Iterator[None]:
 @contextlib.contextmanager
 def spinning(*nodes: Node) -> Iterator[None]:
     """Serve the nodes' callbacks on background threads while the block runs, then destroy the nodes."""
-    executor = MultiThreadedExecutor(num_threads=4, context=nodes[0].context)
+    executor = MultiThreadedExecutor(num_threads=6, context=nodes[0].context)
     for node in nodes:
         executor.add_node(node)
     stop = threading.Event()

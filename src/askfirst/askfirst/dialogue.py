@@ -1,0 +1,43 @@
+"""The operator's side of a task: replies from a script or the terminal, and the trace of what happened."""
+
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    options: list[str]
+
+
+class Operator:
+    def __init__(
+        self, script: Iterable[str], write: Callable[[str], None], interactive: bool = False, origin: str = "given"
+    ) -> None:
+        self._script, self._write, self._interactive, self._origin = deque(script), write, interactive, origin
+        self._started = time.monotonic()
+
+    def note(self, stage: str, detail: str) -> None:
+        # An instruction is the user's text, and must not become terminal escapes or extra trace lines.
+        shown = "".join(character if character.isprintable() else " " for character in detail)
+        self._write(f"{time.monotonic() - self._started:5.1f} s  {stage:<8} {shown}")
+
+    def answers(self, question: Question) -> Iterator[str]:
+        """Replies, for as long as the caller wants another."""
+        self.note("question", question.text)
+        for number, option in enumerate(question.options, 1):
+            self.note("", f"  {number}. {option}")
+        while self._script:
+            reply = self._script.popleft()
+            self.note("answer", f"{reply}  ({self._origin})")
+            yield reply
+        while self._interactive:
+            print("Your answer (a number, a few words, or cancel): ", end="", file=sys.stderr, flush=True)
+            if not (line := sys.stdin.readline()):
+                return
+            if reply := line.strip():
+                self.note("answer", reply)
+                yield reply

@@ -1,0 +1,72 @@
+"""Child processes that never outlive the command."""
+
+import contextlib
+import ctypes
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from askfirst_core.errors import AskfirstError, Code
+
+_PR_SET_PDEATHSIG = 1
+_GRACE_S = 4.0
+_INTERRUPTS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+
+
+@contextlib.contextmanager
+def uninterrupted() -> Iterator[None]:
+    """A second Ctrl-C must not cut the clean-up short."""
+    handlers = {number: signal.signal(number, signal.SIG_IGN) for number in _INTERRUPTS}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+class Processes(contextlib.AbstractContextManager):
+    def __init__(self, logs: Path) -> None:
+        self._logs = logs
+        self.running: dict[str, subprocess.Popen] = {}
+        self._optional: set[str] = set()
+        logs.mkdir(exist_ok=True)
+
+    def start(self, name: str, command: list[str], environment: dict[str, str], optional: bool = False) -> None:
+        prctl = ctypes.CDLL(None).prctl
+        with (self._logs / f"{name}.log").open("w") as log:
+            self.running[name] = subprocess.Popen(
+                command,
+                env={**os.environ, **environment},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,  # Ctrl-C comes to us alone, so that the arm is halted first.
+                preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL),  # Covers our own sudden death.
+            )
+        if optional:
+            self._optional.add(name)
+
+    def check(self) -> None:
+        for name, process in self.running.items():
+            if process.poll() is not None and name not in self._optional:
+                log = self._logs / f"{name}.log"
+                last = log.read_text(errors="replace").strip().rpartition("\n")[2][:200]
+                raise AskfirstError(Code.UNAVAILABLE, f"{name} ended with status {process.returncode} ({last}); see {log}.")
+
+    def __exit__(self, *_: object) -> None:
+        with uninterrupted():
+            self._signal(signal.SIGINT)
+            deadline = time.monotonic() + _GRACE_S
+            while time.monotonic() < deadline and any(p.poll() is None for p in self.running.values()):
+                time.sleep(0.02)
+            self._signal(signal.SIGKILL)
+            for process in self.running.values():
+                process.wait()
+
+    def _signal(self, number: int) -> None:
+        for process in self.running.values():
+            if process.poll() is None:
+                os.killpg(process.pid, number)

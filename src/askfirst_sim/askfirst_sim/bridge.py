@@ -1,0 +1,109 @@
+"""Gives the simulated arm and camera the ROS topics of real ones. No true pose of an object passes here."""
+
+import array
+from functools import partial
+from typing import Any
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import TransformStamped
+from gz.msgs import image_pb2, joint_trajectory_pb2, model_pb2
+from gz.transport import Node as GazeboNode
+from gz.transport import SubscribeOptions
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image, JointState
+from std_msgs.msg import Header
+from tf2_msgs.msg import TFMessage
+from trajectory_msgs.msg import JointTrajectory
+
+from askfirst_core.robot import DEFAULT_ROBOT, load_robot
+from askfirst_core.ros.conversions import transform_to_msg
+from askfirst_core.ros.nodes import NAMESPACE, run_node
+from askfirst_core.ros.qos import latched
+from askfirst_sim import camera, topics
+
+_JOINT_RATE_HZ = 40
+
+
+class Bridge(Node):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("gazebo_bridge", namespace=NAMESPACE, **options)
+        robot = load_robot(self.declare_parameter("robot", DEFAULT_ROBOT).value)
+        self._joint_names = {*robot.arm.joints, *robot.gripper.joints}
+        self._joints = self.create_publisher(JointState, "joint_states", 10)
+        self._time = self.create_publisher(Clock, "/clock", 10)
+        self._color = self.create_publisher(Image, robot.camera.color, qos_profile_sensor_data)
+        self._depth = self.create_publisher(Image, robot.camera.depth, qos_profile_sensor_data)
+        self._info = self.create_publisher(CameraInfo, robot.camera.info, qos_profile_sensor_data)
+        mount = TransformStamped(
+            header=Header(frame_id=robot.base_frame),
+            child_frame_id=camera.FRAME,
+            transform=transform_to_msg(camera.base_from_camera()),
+        )
+        self.create_publisher(TFMessage, "/tf_static", latched()).publish(TFMessage(transforms=[mount]))
+
+        self._gazebo = GazeboNode()
+        for ros_topic, topic in ((robot.arm.topic, topics.ARM), (robot.gripper.topic, topics.GRIPPER)):
+            controller = self._gazebo.advertise(topic, joint_trajectory_pb2.JointTrajectory)
+            self.create_subscription(JointTrajectory, ros_topic, partial(_command, controller), 10)
+        throttled = SubscribeOptions()
+        throttled.msgs_per_sec = _JOINT_RATE_HZ
+        self._gazebo.subscribe(model_pb2.Model, topics.JOINTS, self._on_joints, throttled)
+        self._gazebo.subscribe(image_pb2.Image, f"{topics.CAMERA}/image", self._on_color)
+        self._gazebo.subscribe(image_pb2.Image, f"{topics.CAMERA}/depth_image", self._on_depth)
+
+    def disconnect(self) -> None:
+        for topic in self._gazebo.subscribed_topics():
+            self._gazebo.unsubscribe(topic)
+
+    def _on_joints(self, model: model_pb2.Model) -> None:
+        joints = [joint for joint in model.joint if joint.name in self._joint_names]
+        state = JointState(
+            header=_header(model),
+            name=[joint.name for joint in joints],
+            position=[joint.axis1.position for joint in joints],
+            velocity=[joint.axis1.velocity for joint in joints],
+        )
+        self._joints.publish(state)
+        self._time.publish(Clock(clock=state.header.stamp))
+
+    def _on_color(self, image: image_pb2.Image) -> None:
+        fx, fy, cx, cy = camera.intrinsics()
+        info = CameraInfo(header=_header(image, camera.FRAME), width=image.width, height=image.height)
+        info.k = [fx, 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0]
+        info.p = [fx, 0.0, cx, 0.0, 0.0, fy, cy, 0.0, 0.0, 0.0, 1.0, 0.0]
+        info.r = np.eye(3).ravel()
+        info.distortion_model, info.d = "plumb_bob", [0.0] * 5
+        self._info.publish(info)
+        self._color.publish(_image(image, "rgb8", image.data))
+
+    def _on_depth(self, image: image_pb2.Image) -> None:
+        self._depth.publish(_image(image, "32FC1", image.data))
+
+
+def _header(message: Any, frame: str = "") -> Header:
+    return Header(stamp=Time(sec=message.header.stamp.sec, nanosec=message.header.stamp.nsec), frame_id=frame)
+
+
+def _image(source: image_pb2.Image, encoding: str, data: bytes) -> Image:
+    image = Image(header=_header(source, camera.FRAME), width=source.width, height=source.height, encoding=encoding)
+    image.step, image.data = len(data) // source.height, array.array("B", data)
+    return image
+
+
+def _command(controller: Any, trajectory: JointTrajectory) -> None:
+    command = joint_trajectory_pb2.JointTrajectory(joint_names=trajectory.joint_names)
+    for point in trajectory.points:
+        when = {"sec": point.time_from_start.sec, "nsec": point.time_from_start.nanosec}
+        command.points.add(positions=point.positions, velocities=point.velocities, time_from_start=when)
+    controller.publish(command)
+
+
+def main() -> None:
+    run_node(Bridge, Bridge.disconnect)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""Writes the world, the arm and the objects in Gazebo's formats."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+import jinja2
+from trimesh.exchange.obj import export_obj
+
+from askfirst_core.robot import RobotProfile, resolve
+from askfirst_sim import camera, textures, topics
+from askfirst_sim.scenes import Body
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "data"), autoescape=True, undefined=jinja2.StrictUndefined
+)
+
+
+def write_world(robot: RobotProfile, folder: Path, speed: float, frame_rate_hz: float) -> Path:
+    """The arm, the table and the camera. `speed` caps simulated seconds per real second."""
+    arm, table, world = folder / "arm.urdf", folder / "table.png", folder / "world.sdf"
+    _simulated_arm(robot).write(arm)
+    textures.wood((200, 178, 146), size=1024, contrast=0.025).save(table)
+    template = _templates.get_template("world.sdf.jinja")
+    world.write_text(template.render(topics=topics, camera=camera, speed=speed, frame_rate_hz=frame_rate_hz, robot_file=arm, table_texture=table))
+    return world
+
+
+def _simulated_arm(robot: RobotProfile) -> ElementTree.ElementTree:
+    urdf = ElementTree.parse(resolve(robot.urdf)).getroot()
+    for mesh in urdf.iter("mesh"):
+        mesh.set("filename", str(resolve(mesh.attrib["filename"])))
+    for name in robot.gripper.joints:
+        # DART has no mimic joints, so each finger is driven; heavier, damped fingers keep contact steady.
+        (joint,) = urdf.findall(f"joint[@name='{name}']")
+        for mimic in joint.findall("mimic"):
+            joint.remove(mimic)
+        joint.findall("dynamics")[0].set("damping", "30")
+        finger = joint.findall("child")[0].attrib["link"]
+        urdf.findall(f"link[@name='{finger}']/inertial/mass")[0].set("value", "0.1")
+    links = [link.attrib["name"] for link in urdf.findall("link")]
+    template = _templates.get_template("robot_extras.urdf.jinja")
+    urdf.extend(ElementTree.fromstring(template.render(robot=robot, links=links, topics=topics)))
+    return ElementTree.ElementTree(urdf)
+
+
+def describe_body(body: Body, model_name: str, folder: Path) -> str:
+    """SDF for a body. Its files take the model's name, since Gazebo caches textures by file name alone."""
+    shape = body.shape
+    mesh, texture = folder / f"{model_name}.obj", folder / f"{model_name}.png"
+    lines = export_obj(shape.mesh, include_normals=True).splitlines()
+    mesh.write_text("\n".join(line for line in lines if not line.startswith(("mtllib", "usemtl"))))
+    shape.texture.save(texture, compress_level=1)
+    hull = shape.mesh.convex_hull
+    return _templates.get_template("object.sdf.jinja").render(
+        name=model_name,
+        pose=[*body.xy_m, body.base_m + body.height_m / 2 + 0.0003, 0, 0, body.yaw_rad],
+        mass=shape.mass_kg,
+        center_of_mass=hull.center_mass,
+        inertia=hull.moment_inertia.diagonal() * shape.mass_kg / hull.mass,
+        mesh=mesh,
+        texture=texture,
+        colliders=shape.colliders,
+    )

@@ -1,0 +1,91 @@
+"""A client of the running simulator: sets the table, and reads true poses for the judge."""
+
+import itertools
+import queue
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gz.msgs.boolean_pb2 import Boolean
+from gz.msgs.entity_factory_pb2 import EntityFactory
+from gz.msgs.entity_pb2 import Entity
+from gz.msgs.pose_v_pb2 import Pose_V
+from gz.transport import Node
+from transforms3d.affines import compose
+from transforms3d.quaternions import quat2mat
+
+from askfirst_core.errors import AskfirstError, Code
+from askfirst_sim.descriptions import describe_body
+from askfirst_sim.scenes import Body
+from askfirst_sim.topics import WORLD
+
+_TIMEOUT_S = 60.0
+_SETTLE_S = 0.4
+
+
+def server_command(world: Path) -> list[str]:
+    return ["gz", "sim", "-s", "-r", "--headless-rendering", str(world)]
+
+
+GUI_COMMAND = ["gz", "sim", "-g"]
+
+
+class Gazebo:
+    """It subscribes only for a moment at a time: a request stalls while a Python subscriber is live."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._node = Node()
+        self._numbers = itertools.count()
+        self._models: dict[str, str] = {}
+
+    def set_table(self, bodies: list[Body]) -> None:
+        """Replace whatever is on the table, and wait until the new objects have settled."""
+        for model in self._models.values():
+            self._request("remove", Entity(name=model, type=Entity.MODEL))
+        self._models = {body.name: f"object_{next(self._numbers)}" for body in bodies}
+        for body in bodies:
+            self._request("create", EntityFactory(sdf=describe_body(body, self._models[body.name], self._folder)))
+        deadline = time.monotonic() + _TIMEOUT_S
+        while missing := set(self._models.values()) - {pose.name for pose in self._snapshot().pose}:
+            if time.monotonic() > deadline:
+                raise AskfirstError(Code.UNAVAILABLE, f"Gazebo did not load {len(missing)} objects; see its log.")
+        self.wait(_SETTLE_S)
+
+    def wait(self, simulated_s: float) -> None:
+        until = self._time_s() + simulated_s
+        while self._time_s() < until:
+            time.sleep(0.05)
+
+    def true_poses(self) -> dict[str, np.ndarray]:
+        """Scene name to the 4x4 pose of the object's bounding-box centre."""
+        poses = {pose.name: pose for pose in self._snapshot().pose}
+        return {name: _matrix(poses[model]) for name, model in self._models.items()}
+
+    def _time_s(self) -> float:
+        stamp = self._snapshot().header.stamp
+        return stamp.sec + stamp.nsec * 1e-9
+
+    def _snapshot(self) -> Pose_V:
+        topic = f"/world/{WORLD}/pose/info"
+        received: queue.Queue[Pose_V] = queue.Queue()
+        self._node.subscribe(Pose_V, topic, received.put)
+        try:
+            return received.get(timeout=_TIMEOUT_S)
+        except queue.Empty:
+            raise AskfirstError(Code.UNAVAILABLE, "Gazebo publishes no poses; see its log.") from None
+        finally:
+            self._node.unsubscribe(topic)
+
+    def _request(self, service: str, request: Any) -> None:
+        answered, reply = self._node.request(
+            f"/world/{WORLD}/{service}", request, type(request), Boolean, int(_TIMEOUT_S * 1000)
+        )
+        if not (answered and reply.data):
+            raise AskfirstError(Code.UNAVAILABLE, f"Gazebo did not {service} an object; see its log.")
+
+
+def _matrix(pose: Any) -> np.ndarray:
+    p, q = pose.position, pose.orientation
+    return compose([p.x, p.y, p.z], quat2mat([q.w, q.x, q.y, q.z]), np.ones(3))

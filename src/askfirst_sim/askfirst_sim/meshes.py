@@ -1,0 +1,39 @@
+"""Shapes from a user's mesh files."""
+
+from pathlib import Path
+
+import numpy as np
+import trimesh
+
+from askfirst_core.errors import AskfirstError, Code
+from askfirst_sim import textures
+from askfirst_sim.colors import PAINTS, Rgb
+from askfirst_sim.shapes import Shape, textured
+
+MAX_MESH_BYTES = 100_000_000
+SIZE_RANGE_M = (0.005, 0.5)
+_DEFAULT_MASS_KG = 0.1
+
+
+def load_mesh(path: Path, color: Rgb | None) -> Shape:
+    """The mesh with its own texture, or painted when a colour is given."""
+    if not path.is_file():
+        raise AskfirstError(Code.BAD_INPUT, f"The mesh {path} does not exist; paths start at the scene file.")
+    if path.stat().st_size > MAX_MESH_BYTES:
+        raise AskfirstError(Code.BAD_INPUT, f"The mesh {path} is larger than the limit of {MAX_MESH_BYTES} bytes.")
+    try:
+        mesh = trimesh.load_mesh(path)
+        longest_m = mesh.extents.max()
+    except Exception as error:  # Each of trimesh's readers fails in its own way.
+        raise AskfirstError(Code.BAD_INPUT, f"{path} is not a readable OBJ, STL, PLY or GLB mesh.") from error
+    if not SIZE_RANGE_M[0] <= longest_m <= SIZE_RANGE_M[1]:
+        raise AskfirstError(
+            Code.BAD_INPUT,
+            f"The mesh {path} is {longest_m:g} long; meshes are in metres, {SIZE_RANGE_M[0]} to {SIZE_RANGE_M[1]}.",
+        )
+    material = getattr(mesh.visual, "material", None)
+    image = getattr(material, "image", None) or getattr(material, "baseColorTexture", None)
+    if image and not color and mesh.visual.uv is not None:
+        return Shape(textured(mesh.vertices, mesh.faces, mesh.visual.uv), image.convert("RGB"), [], _DEFAULT_MASS_KG)
+    bare = textured(mesh.vertices, mesh.faces, np.zeros((len(mesh.vertices), 2)))
+    return Shape(bare, textures.plain(color or PAINTS["gray"]), [], _DEFAULT_MASS_KG)

@@ -1,0 +1,35 @@
+"""DINOv2 features of an object's picture."""
+
+import cv2
+import numpy as np
+import torch
+from transformers import Dinov2Model
+
+from askfirst_core.pretrained import model_source
+
+MODEL = "facebook/dinov2-small"
+_SIDE = 112
+_MEAN, _SPREAD = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
+
+
+def cutout(color: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """The object in a square, with its surroundings faded so that neighbours do not lend it their name."""
+    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    scale = _SIDE / (1.2 * max(width, height))
+    shift = _SIDE / 2 - scale * np.array([left + (width - 1) / 2, top + (height - 1) / 2])
+    warp = np.column_stack([np.eye(2) * scale, shift])
+    picture = cv2.warpAffine(color, warp, (_SIDE, _SIDE), flags=cv2.INTER_CUBIC)
+    weight = cv2.warpAffine(mask.astype(np.float32), warp, (_SIDE, _SIDE))[..., None]
+    backdrop = 70 if color[mask].mean() > 150 else 200
+    return (weight * picture + (1 - weight) * backdrop).astype(np.uint8)
+
+
+class AppearanceEncoder:
+    def __init__(self) -> None:
+        self._model = Dinov2Model.from_pretrained(model_source(MODEL)).eval()
+
+    def __call__(self, cutouts: list[np.ndarray]) -> np.ndarray:
+        """Unit vectors, one row a cutout."""
+        batch = torch.from_numpy((np.stack(cutouts) / 255 - _MEAN) / _SPREAD).float().permute(0, 3, 1, 2)
+        with torch.inference_mode():
+            return torch.nn.functional.normalize(self._model(batch).pooler_output).numpy()

@@ -1,0 +1,31 @@
+"""Basic colour words for pixels and objects."""
+
+import cv2
+import numpy as np
+
+_HUES = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "red")
+_HUE_EDGES_DEG = (13, 42, 70, 165, 198, 255, 305, 343)
+WORDS = (*_HUES[:-1], "brown", "black", "gray", "white")
+_INDEX = {word: number for number, word in enumerate(WORDS)}
+_PATCH_M = 0.008
+
+
+def classify(rgb: np.ndarray) -> np.ndarray:
+    """For pixels (n, 3), indices into WORDS."""
+    hue, saturation, value = cv2.cvtColor(rgb[None].astype(np.float32) / 255, cv2.COLOR_RGB2HSV)[0].T
+    word = np.digitize(hue, _HUE_EDGES_DEG) % (len(_HUES) - 1)
+    red, orange = word == _INDEX["red"], word == _INDEX["orange"]
+    rules = {
+        "black": value < 0.2,
+        "white": (saturation < 0.17) & (value > 0.62),
+        "gray": saturation < 0.17,
+        "pink": red & (saturation < 0.5) & (value > 0.55),
+        "brown": orange & ((value < 0.52) | (saturation < 0.45)),
+    }
+    return np.select(list(rules.values()), [_INDEX[name] for name in rules], word)
+
+
+def dominant(rgb: np.ndarray, points_m: np.ndarray) -> str:
+    """The colour of most of a surface. Patches vote, not pixels, or a can would be the colour of its lid."""
+    _, patches = np.unique(np.floor(points_m / _PATCH_M).astype(np.int64) @ [1 << 40, 1 << 20, 1], return_index=True)
+    return WORDS[np.bincount(classify(rgb[patches])).argmax()]

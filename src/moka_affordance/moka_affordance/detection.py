@@ -1,0 +1,31 @@
+"""From a frame of the robot's cell to measured objects."""
+
+import numpy as np
+from roboplan.core import RobotBodyFilter, RobotBodyFilterMethod, RobotBodyFilterOptions
+
+from askfirst_core.kinematics import RobotModel
+from askfirst_core.robot import RobotProfile
+from moka_affordance.frames import Frame
+from moka_affordance.measurement import Detection, measure
+from moka_affordance.segmentation import segment, table_plane
+
+_REACH_M = 0.13  # Things this far outside the tool's workspace can still be hit by the hand.
+_ROBOT_PADDING_M = 0.015
+
+
+class Detector:
+    def __init__(self, robot: RobotProfile) -> None:
+        self._robot = robot
+        self._model = RobotModel(robot)
+        options = RobotBodyFilterOptions(_ROBOT_PADDING_M, RobotBodyFilterMethod.PaddedObb, num_threads=1)
+        self._body = RobotBodyFilter(self._model.scene, options)
+
+    def __call__(self, frame: Frame, joints_rad: np.ndarray, width_m: float) -> list[Detection]:
+        points, table_m = frame.points_m, self._robot.table_height_m
+        considered = self._robot.workspace.contains(points, _REACH_M)
+        plane = table_plane(points[::4, ::4][considered[::4, ::4]], table_m)
+        raised = considered & (points[..., 2] > table_m + 0.002)
+        considered[raised] = ~self._body.computeMask(
+            self._model.configuration(joints_rad, width_m), points[raised].astype(float)
+        )
+        return measure(frame, segment(frame, plane, considered), table_m)

@@ -1,0 +1,73 @@
+"""The size, colour and opening of each segmented object."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from askfirst_core.scene import Box, SceneObject, Vector
+from moka_affordance import colors
+from moka_affordance.frames import Frame
+
+FLOOR_M = 0.005  # A container's floor, too thin to tell from the table.
+_RIM_BAND_M = 0.008
+_MIN_OPENING_M = 0.035
+_RIM_CORNERS = 12
+
+
+@dataclass(frozen=True)
+class Detection:
+    mask: np.ndarray
+    points_m: np.ndarray  # (n, 3)
+    box: Box
+    rim_m: tuple[Vector, ...]  # Empty unless it is hollow.
+    color: str
+    kind: str = "object"
+    id: str = ""
+
+    def described(self) -> SceneObject:
+        return SceneObject(self.id, f"{self.color} {self.kind}", self.box, bool(self.rim_m), self.rim_m)
+
+
+def measure(frame: Frame, labels: np.ndarray, table_m: float) -> list[Detection]:
+    """Lowest first. One view hides undersides, so each box reaches down to whatever holds the object up."""
+    seen = [_measure_one(frame, labels, label) for label in range(1, labels.max() + 1)]
+    standing: list[Detection] = []
+    for item in sorted(seen, key=lambda item: (not item.rim_m, item.box.top_m)):
+        under = [other for other in standing if other.box.outside_m(np.array(item.box.center_m)) < 0]
+        levels = [other.box.bottom_m + FLOOR_M if other.rim_m else other.box.top_m for other in under]
+        bottom = max([table_m, *(level for level in levels if level < item.box.bottom_m + _RIM_BAND_M)])
+        top, box = max(item.box.top_m, bottom + FLOOR_M), item.box
+        box = Box((*box.center_m[:2], (top + bottom) / 2), (*box.size_m[:2], top - bottom), box.yaw_rad)
+        standing.append(replace(item, box=box))
+    return standing
+
+
+def _measure_one(frame: Frame, labels: np.ndarray, label: int) -> Detection:
+    mask = labels == label
+    points = frame.points_m[mask]
+    color = colors.dominant(frame.color[mask], points)
+    bottom, top = np.quantile(points[:, 2], [0.01, 0.995]).tolist()
+    (x, y), (length, width), yaw_deg = cv2.minAreaRect(points[:, :2].copy())
+    box = Box((x, y, (top + bottom) / 2), (length, width, top - bottom), float(np.radians(yaw_deg)))
+    rim = _rim(points, top)
+    if rim:
+        opening = np.zeros(mask.shape, np.uint8)
+        cv2.fillConvexPoly(opening, frame.project(np.array(rim)).round().astype(np.int32), 1)
+        mask |= (opening > 0) & (labels == 0) & frame.valid
+    return Detection(mask, points, box, rim, color)
+
+
+def _rim(points: np.ndarray, top_m: float) -> tuple[Vector, ...]:
+    """The outline of the highest points, if they form a ring around something lower."""
+    highest = points[points[:, 2] > top_m - _RIM_BAND_M, :2].copy()
+    center, size, _ = cv2.minAreaRect(highest)
+    offsets = highest - center
+    sectors = np.unique(np.floor(np.arctan2(*offsets.T) * 8 / np.pi))
+    if min(size) < _MIN_OPENING_M or len(sectors) < 12 or np.quantile(np.hypot(*offsets.T), 0.02) < min(size) / 4:
+        return ()
+    hull = cv2.convexHull(highest)[:, 0]
+    angles = np.linspace(0, 2 * np.pi, 2 * _RIM_CORNERS, endpoint=False)
+    corners = hull[np.unique((hull @ [np.cos(angles), np.sin(angles)]).argmax(axis=0))]
+    corners = cv2.approxPolyDP(corners * 1000, 1.5, True)[:, 0] / 1000
+    return tuple((float(x), float(y), top_m) for x, y in corners)

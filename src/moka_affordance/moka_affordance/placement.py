@@ -1,0 +1,79 @@
+"""Where to set an object down."""
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.robot import RobotProfile
+from askfirst_core.skills import Placement
+from moka_affordance.measurement import FLOOR_M, Detection
+from moka_affordance.plan_view import PlanView
+
+_CELL_M = 0.003
+_WALL_M = 0.005
+_BESIDE_GAP_M = 0.03
+_ROOM_M = 0.03  # Enough clearance for the fingers; more is no better.
+_SPACING_M = 0.025
+_MAX_SPOTS = 5
+
+
+def spots(
+    placement: Placement, item: Detection, target: Detection | None, others: list[Detection], robot: RobotProfile
+) -> list[np.ndarray]:
+    """Positions for the middle of the item's underside, best first. `others` includes the target."""
+    radius = float(np.linalg.norm(item.points_m[:, :2] - item.box.center_m[:2], axis=1).max())
+    zone = robot.delivery_zone
+    view = PlanView.around(target.points_m if target else np.array([zone.min, zone.max]), radius + 0.12, _CELL_M)
+    positions = view.positions_m()
+    level = robot.table_height_m
+    if target is None:
+        allowed, cost = zone.contains(positions), 0.2 * np.linalg.norm(positions - np.add(zone.min, zone.max)[:2] / 2, axis=-1)
+    elif placement == "beside":
+        gap = _distance_m(_footprint(view, target.points_m)) - radius
+        allowed = np.abs(gap - _BESIDE_GAP_M) < 0.012
+        cost = np.abs(gap - _BESIDE_GAP_M) + 0.05 * np.linalg.norm(positions - item.box.center_m[:2], axis=-1)
+    else:
+        allowed, cost, level = _in_or_on(placement, target, view, radius)
+        others = [other for other in others if other is not target and other.box.top_m > level + FLOOR_M]
+        others = [other for other in others if not (other.rim_m and other.box.outside_m(np.array(target.box.center_m)) < 0)]
+    taken = np.logical_or.reduce([np.zeros(view.shape, bool), *(_footprint(view, other.points_m) for other in others)])
+    clearance = _distance_m(taken) - radius
+    allowed &= (clearance > 0) & robot.workspace.contains(positions, -0.01)
+    cost = np.where(allowed, cost - 1.5 * np.minimum(clearance, _ROOM_M), np.inf)
+
+    found: list[np.ndarray] = []
+    while len(found) < _MAX_SPOTS and np.isfinite(cost).any():
+        best = positions[np.unravel_index(cost.argmin(), view.shape)]
+        found.append(np.array([*best, level]))
+        cost[np.linalg.norm(positions - best, axis=-1) < (2 if placement == "beside" else 1) * _SPACING_M] = np.inf
+    if not found:
+        where = f"{placement} the {target.described().name}" if target else "in the delivery zone"
+        raise AskfirstError(Code.NO_ROOM, f"There is no room within reach for the {item.described().name} {where}.")
+    return found
+
+
+def _in_or_on(placement: Placement, target: Detection, view: PlanView, radius_m: float) -> tuple[np.ndarray, np.ndarray, float]:
+    """Allowed cells, their costs, and the height of the surface."""
+    name = target.described().name
+    if target.rim_m:
+        inset = _distance_m(~_footprint(view, np.array(target.rim_m)))
+        return inset > radius_m + _WALL_M, -0.8 * inset, target.box.bottom_m + FLOOR_M
+    if placement == "in":
+        raise AskfirstError(Code.NO_ROOM, f"The {name} has no opening to put things in.")
+    top = target.points_m[target.points_m[:, 2] > target.box.top_m - 0.004]
+    inset = _distance_m(~_footprint(view, top))
+    if inset.max() < 0.016 or np.median(target.box.top_m - top[:, 2]) > 0.0035:
+        raise AskfirstError(Code.NO_ROOM, f"The {name} has no flat top to put things on.")
+    return inset > 0.7 * inset.max(), -inset, target.box.top_m
+
+
+def _footprint(view: PlanView, points_m: np.ndarray) -> np.ndarray:
+    filled = np.zeros(view.shape, np.uint8)
+    cv2.fillConvexPoly(filled, cv2.convexHull(view.cells(points_m)[:, ::-1].copy()), 1)
+    return filled > 0
+
+
+def _distance_m(region: np.ndarray) -> np.ndarray:
+    """From each cell to the region."""
+    return ndimage.distance_transform_edt(~region) * _CELL_M if region.any() else np.full(region.shape, np.inf)

@@ -1,0 +1,1 @@
+"""ROS inputs and outputs of the perception node."""

@@ -1,0 +1,73 @@
+"""Fresh RGB-D frames from a camera's topics."""
+
+import threading
+from collections import deque
+from functools import partial
+from typing import Any
+
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Header
+
+from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.robot import RobotProfile
+from askfirst_core.ros.conversions import seconds
+from askfirst_core.ros.images import color_from_msg, depth_from_msg
+from moka_affordance.frames import Frame, Intrinsics
+from moka_affordance.ros.transforms import Transforms
+
+_MAX_SKEW_S = 0.04
+
+
+class Camera:
+    def __init__(self, node: Node, robot: RobotProfile) -> None:
+        self._node, self._robot = node, robot
+        group = MutuallyExclusiveCallbackGroup()
+        self._transforms = Transforms(node, group)
+        self._changed = threading.Condition()
+        topics = robot.camera
+        self._recent: dict[str, deque] = {topic: deque(maxlen=3) for topic in (topics.color, topics.depth, topics.info)}
+        for topic in self._recent:
+            kind = CameraInfo if topic == topics.info else Image
+            node.create_subscription(kind, topic, partial(self._keep, topic), qos_profile_sensor_data, callback_group=group)
+
+    def frame(self, not_before_s: float, timeout_s: float) -> tuple[Frame, Header]:
+        """The first frame stamped at or after a time on the robot's clock."""
+        with self._changed:
+            found = self._changed.wait_for(lambda: self._matched(not_before_s), timeout_s)
+            if not found:
+                raise AskfirstError(Code.NO_FRAME, self._why_none(not_before_s))
+        color, depth, info = found
+        if (depth.header.frame_id, info.width, info.height) != (color.header.frame_id, color.width, color.height):
+            raise AskfirstError(
+                Code.BAD_FRAME,
+                "Colour, depth and CameraInfo differ in frame or size; use the aligned depth topic and the colour camera's info.",
+            )
+        pose = self._transforms.lookup(self._robot.base_frame, color.header.frame_id)
+        intrinsics = Intrinsics(*(float(info.k[index]) for index in (0, 4, 2, 5)))
+        return Frame(color_from_msg(color), depth_from_msg(depth), intrinsics, pose), color.header
+
+    def _keep(self, topic: str, message: Any) -> None:
+        with self._changed:
+            self._recent[topic].appendleft(message)
+            self._changed.notify_all()
+
+    def _matched(self, not_before_s: float) -> tuple[Image, Image, CameraInfo] | None:
+        colors, depths, infos = self._recent.values()
+        for color in colors:
+            for depth in depths:
+                stamps = seconds(color.header.stamp), seconds(depth.header.stamp)
+                if infos and min(stamps) >= not_before_s and abs(stamps[0] - stamps[1]) <= _MAX_SKEW_S:
+                    return color, depth, infos[0]
+        return None
+
+    def _why_none(self, not_before_s: float) -> str:
+        for topic, messages in self._recent.items():
+            name = self._node.resolve_topic_name(topic)
+            if not messages:
+                return f"Nothing came on {name}, which has {self._node.count_publishers(name)} publishers; check the camera."
+            if (lag_s := not_before_s - seconds(messages[0].header.stamp)) > 0 and topic != self._robot.camera.info:
+                return f"{name} is {lag_s:.1f} s behind the joint states; the camera has stalled or is on another clock."
+        return f"Colour and depth are stamped more than {_MAX_SKEW_S} s apart; turn on the camera's synchronisation."

@@ -1,0 +1,52 @@
+"""A robot model with a world around it."""
+
+import numpy as np
+from roboplan import core
+
+from askfirst_core.kinematics import RobotModel
+from askfirst_core.robot import RobotProfile
+from askfirst_core.scene import Box
+from plan_act_executor.motion import World
+
+_HELD = "held"
+_COLOR = np.ones(4)
+
+
+class CollisionModel(RobotModel):
+    def __init__(self, profile: RobotProfile) -> None:
+        super().__init__(profile)
+        self._world = World((), 0.0)
+        self._names: dict[Box, str] = {}
+        self._added = 0
+        self._add(Box((0, 0, profile.table_height_m - 0.5), (4, 4, 1)))
+
+    def set_world(self, world: World) -> None:
+        if world is self._world:
+            return
+        for box in set(self._world.obstacles) - set(world.obstacles):
+            self.scene.removeGeometry(self._names.pop(box))
+        for box in world.obstacles:
+            if box not in self._names:
+                self._add(box)
+        if world.held is not self._world.held:
+            if self._world.held:
+                self.scene.removeGeometry(_HELD)
+            if world.held:
+                shape, pose = core.Box(*world.held.size_m), np.asfortranarray(world.held.tool_from_box)
+                self.scene.addBoxGeometry(_HELD, self.profile.tool_frame, shape, pose, _COLOR)
+                self.scene.setCollisions([(_HELD, link) for link in self.profile.gripper.links], False)
+        self._world = world
+        self.scene.setJointPositions(self.configuration(np.array(self.profile.arm.home), world.width_m))
+
+    def collides(self, joints_rad: np.ndarray) -> bool:
+        return self.scene.hasCollisions(self.configuration(joints_rad, self._world.width_m))
+
+    def tool_path_m(self, positions_rad: np.ndarray) -> np.ndarray:
+        return np.array([self.base_from_tool(joints)[:3, 3] for joints in positions_rad])
+
+    def _add(self, box: Box) -> None:
+        self._added += 1
+        name, base = f"obstacle{self._added}", self.profile.base_frame
+        self.scene.addBoxGeometry(name, base, core.Box(*box.size_m), np.asfortranarray(box.base_from_box), _COLOR)
+        self.scene.setCollisions([(name, other) for other in (base, *self._names.values())], False)
+        self._names[box] = name

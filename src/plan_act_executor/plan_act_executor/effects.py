@@ -1,0 +1,58 @@
+"""Judges from what the camera sees whether a step had its effect."""
+
+import numpy as np
+
+from askfirst_core.relations import rests_on
+from askfirst_core.robot import Region
+from askfirst_core.scene import SceneObject
+from askfirst_core.skills import Placement
+
+_BESIDE_M = 0.07
+_SIZE_SLACK_M = 0.025
+
+
+def in_place(placement: Placement, item: SceneObject, target: SceneObject | None, zone: Region) -> bool:
+    assert item.box
+    center = np.array(item.box.center_m[:2])
+    if target is None:
+        return bool(zone.contains(center, 0.01))
+    if placement != "beside":
+        return rests_on(item, target) and (target.hollow or placement == "on")
+    assert target.box
+    gap_m = target.box.outside_m(center) - max(item.box.size_m[:2]) / 2
+    return not (rests_on(item, target) or rests_on(target, item)) and bool(gap_m < _BESIDE_M)
+
+
+def achieved(
+    placement: Placement,
+    item: SceneObject,
+    target: SceneObject | None,
+    zone: Region,
+    before: list[SceneObject],
+    after: list[SceneObject],
+) -> bool:
+    """The item has left its place, and something like it that was not there before is where it should be."""
+    if any(one.id == item.id for one in after):
+        return False
+    if target:
+        # The item may hide part of the target, or nudge it; then the target has a new id.
+        target = next((one for one in after if one.id == target.id), None) or min(
+            (one for one in after if _color(one) == _color(target)), key=lambda one: _apart_m(one, target), default=target
+        )
+    known = {one.id for one in before}
+    return any(one.id not in known and _alike(one, item) and in_place(placement, one, target, zone) for one in after)
+
+
+def _color(item: SceneObject) -> str:
+    return item.name.partition(" ")[0]
+
+
+def _apart_m(first: SceneObject, second: SceneObject) -> float:
+    assert first.box and second.box
+    return float(np.linalg.norm(np.subtract(first.box.center_m, second.box.center_m)))
+
+
+def _alike(found: SceneObject, item: SceneObject) -> bool:
+    """In a container it may be tipped over and partly hidden, so it need only have the colour and be no larger."""
+    assert found.box and item.box
+    return _color(found) == _color(item) and max(found.box.size_m) < max(item.box.size_m) + _SIZE_SLACK_M

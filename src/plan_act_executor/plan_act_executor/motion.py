@@ -1,0 +1,43 @@
+"""The seam between the executor and a motion planner."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from askfirst_core.scene import Box, Vector
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    times_s: np.ndarray  # (n,), from 0.
+    positions_rad: np.ndarray  # (n, joints)
+    velocities_rad_s: np.ndarray
+
+    def slowed(self, factor: float) -> "Trajectory":
+        return Trajectory(self.times_s * factor, self.positions_rad, self.velocities_rad_s / factor)
+
+
+@dataclass(frozen=True)
+class Held:
+    size_m: Vector
+    tool_from_box: np.ndarray
+
+
+@dataclass(frozen=True)
+class World:
+    """What a motion must not hit, besides the table and the robot itself."""
+
+    obstacles: tuple[Box, ...]
+    width_m: float  # Of the gripper.
+    held: Held | None = None
+
+
+class MotionPlanner(Protocol):
+    """Each method returns a whole collision-free trajectory that ends at rest, or raises NO_PLAN."""
+
+    def to_joints(self, start_rad: np.ndarray, goal_rad: np.ndarray, world: World) -> Trajectory: ...
+
+    def to_pose(self, start_rad: np.ndarray, base_from_tool: np.ndarray, world: World) -> Trajectory: ...
+
+    def along_line(self, start_rad: np.ndarray, base_from_tool: np.ndarray, world: World) -> Trajectory: ...

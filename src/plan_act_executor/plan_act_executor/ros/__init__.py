@@ -1,0 +1,1 @@
+"""The executor's ROS connections to the arm and to the other nodes."""

@@ -1,0 +1,138 @@
+"""The loop for one instruction: look, decide, ground, plan, move, and look again."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from askfirst_core.affordance import Affordance
+from askfirst_core.arm_state import ArmState
+from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.options import Option
+from askfirst_core.robot import RobotProfile
+from askfirst_core.scene import SceneObject
+from askfirst_core.skills import Skill
+from plan_act_executor.choreography import Choreographer, Move
+from plan_act_executor.effects import achieved
+from plan_act_executor.gate import SafetyGate
+from plan_act_executor.motion import Trajectory
+
+_GRASP_ATTEMPTS = 2
+_AT_HOME_RAD = 0.05
+_SHUT_M = 0.002
+_WIDTH_TOLERANCE_M = 0.02
+
+
+@dataclass
+class Task:
+    instruction: str
+    answer_timeout_s: float
+    report: Callable[[str, str], None]  # Stage and detail.
+    check: Callable[[], None]  # Raises when the task must stop.
+    questions: int = 0
+    done: list[Option] = field(default_factory=list)
+
+
+class Peers(Protocol):
+    """The other two nodes."""
+
+    def look(self, task: Task) -> list[SceneObject]: ...
+
+    def decide(self, task: Task, seen: list[SceneObject]) -> Option:
+        """The one reading to act on, after asking the operator if need be."""
+
+    def ground(self, task: Task, step: Option) -> tuple[list[SceneObject], list[Affordance]]: ...
+
+
+class Arm(Protocol):
+    def state(self) -> ArmState: ...
+
+    def follow(self, trajectory: Trajectory, check: Callable[[], None]) -> None:
+        """Returns with the arm at rest at the end; on any error, halts it first."""
+
+    def grip(self, width_m: float) -> None: ...
+
+
+class Executor:
+    def __init__(
+        self, robot: RobotProfile, skills: dict[str, Skill], peers: Peers, arm: Arm, choreographer: Choreographer, gate: SafetyGate
+    ) -> None:
+        self._robot, self._skills, self._peers, self._arm = robot, skills, peers, arm
+        self._choreographer, self._gate = choreographer, gate
+        self._known_empty = False  # True from opening the gripper until closing it.
+
+    def run(self, task: Task) -> None:
+        """Returns only when the camera has confirmed the result."""
+        if not self._known_empty and _SHUT_M < self._arm.state().width_m < self._robot.gripper.max_width_m - _SHUT_M:
+            raise AskfirstError(Code.STILL_HOLDING, "The gripper may be holding something; take it and open the gripper.")
+        self._clear_view(task)
+        seen = self._look(task)
+        step = self._peers.decide(task, seen)
+        for attempts_left in reversed(range(_GRASP_ATTEMPTS)):
+            try:
+                self._carry_out(task, step)
+            except AskfirstError as error:
+                if error.code is not Code.GRASP_FAILED or not attempts_left:
+                    raise
+                task.report("verify", f"{error.message} Trying again.")
+                self._clear_view(task)
+            else:
+                task.done.append(step)
+                return
+
+    def _look(self, task: Task) -> list[SceneObject]:
+        seen = self._peers.look(task)
+        task.report("look", ", ".join(item.name for item in seen) or "nothing on the table")
+        return seen
+
+    def _clear_view(self, task: Task) -> None:
+        """An interrupted task leaves the arm over the table, where it could hide a second reading."""
+        state = self._arm.state()
+        if np.abs(state.joints_rad - self._robot.arm.home).max() > _AT_HOME_RAD:
+            for move in self._choreographer.retreat(state.joints_rad, state.width_m, self._peers.look(task)):
+                self._move(task, move)
+
+    def _carry_out(self, task: Task, step: Option) -> None:
+        placement, zone = self._skills[step.skill].placement, self._robot.delivery_zone
+        before, affordances = self._peers.ground(task, step)
+        by_id = {one.id: one for one in before}
+        item, target = by_id[step.object_id], by_id.get(step.target_id)
+
+        started = time.monotonic()
+        affordance, moves = self._choreographer.step(self._arm.state().joints_rad, affordances, item, before, task.check)
+        points = (f"{k.role} {k.mark} at {np.round(k.position_m, 3).tolist()}" for k in affordance.keypoints)
+        task.report("ground", "; ".join(points))
+        task.report("plan", f"{len(moves)} motions planned and checked in {time.monotonic() - started:.2f} s")
+        for move in moves:
+            self._move(task, move)
+
+        if not achieved(placement, item, target, zone, before, self._look(task)):
+            raise AskfirstError(Code.NOT_VERIFIED, f"The camera does not show the {item.name} where it should be; check the table.")
+        task.report("verify", f"the camera shows the {item.name} in place")
+
+    def _move(self, task: Task, move: Move) -> None:
+        task.check()
+        if move.first == "close":
+            self._known_empty = False
+            self._arm.grip(-self._robot.gripper.squeeze_m)
+        elif move.first == "open":
+            self._arm.grip(move.world.width_m)
+            self._known_empty = True
+        state = self._arm.state()
+        if move.world.held:
+            self._require_grasp(state.width_m, move)
+        task.report("move", move.phase)
+        self._gate.check(move.trajectory, state.joints_rad, move.world)
+        task.check()
+        self._arm.follow(move.trajectory, task.check)
+
+    def _require_grasp(self, width_m: float, move: Move) -> None:
+        """Let go of a bad grasp only if the fingers are empty or the object is still on its support."""
+        empty = width_m < _SHUT_M
+        if empty or (move.first == "close" and abs(width_m - move.world.width_m) > _WIDTH_TOLERANCE_M):
+            self._arm.grip(min(max(width_m, move.world.width_m) + _WIDTH_TOLERANCE_M, self._robot.gripper.max_width_m))
+            self._known_empty = True
+            expected = f"{width_m * 1000:.0f} mm instead of {move.world.width_m * 1000:.0f}"
+            raise AskfirstError(Code.GRASP_FAILED, f"The fingers closed to {expected}, so the object is not held.")

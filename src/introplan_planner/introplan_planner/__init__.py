@@ -1,1 +1,1 @@
-"""Turns an instruction and a scene into a calibrated prediction set, and asks for help when it is ambiguous."""
+"""Turns an instruction and a scene into a calibrated prediction set, and asks for help when unsure."""

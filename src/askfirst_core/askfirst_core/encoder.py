@@ -1,0 +1,84 @@
+"""The sentence-transformers model that turns instructions and names into vectors."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from sentence_transformers import SentenceTransformer
+from transformers.utils.logging import disable_progress_bar
+
+from askfirst_core.pretrained import model_source
+
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+_REMEMBERED = 50_000
+
+
+def cache_dir(name: str) -> Path:
+    """A folder for what can be computed again."""
+    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    folder = Path(os.environ.get("ASKFIRST_CACHE") or user_cache / "askfirst") / name
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    return folder
+
+
+class TextEncoder:
+    def __init__(self) -> None:
+        disable_progress_bar()
+        self._model = SentenceTransformer(model_source(MODEL), device="cpu").eval()
+        self.vocabulary = frozenset(self._model.tokenizer.get_vocab())
+        self._vectors: dict[str, np.ndarray] = {}
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """Unit vectors, one row a text."""
+        found = {text: self._vectors.get(text) for text in texts}
+        if new := [text for text, vector in found.items() if vector is None]:
+            found.update(zip(new, self._encode(new), strict=True))
+            if len(self._vectors) > _REMEMBERED:
+                self._vectors = {}
+            self._vectors.update(found)  # type: ignore[arg-type]
+        return np.array([found[text] for text in texts], np.float32).reshape(len(texts), 384)
+
+    def _encode(self, texts: list[str]) -> np.ndarray:
+        return self._model.encode(texts, batch_size=128, normalize_embeddings=True, show_progress_bar=False)
+
+    def embed_stored(self, texts: Sequence[str]) -> np.ndarray:
+        """As embed(), for a long fixed list: the vectors are kept on disk for the next start."""
+        key = hashlib.sha256("\n".join([MODEL, *texts]).encode()).hexdigest()[:16]
+        path = cache_dir("embeddings") / f"v1-{key}.npy"
+        if not path.exists():
+            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+                np.save(file, self.embed(texts))
+            Path(file.name).replace(path)
+        vectors = np.load(path)
+        self._vectors.update(zip(texts, vectors, strict=True))
+        return vectors
+
+    @torch.no_grad()
+    def word_states(self, sentences: Sequence[Sequence[str]], layers: Sequence[int]) -> list[torch.Tensor]:
+        """For each sentence, one row a word: the mean state of its pieces in each of the layers."""
+        batch = self._model.tokenizer(
+            [list(words) for words in sentences],
+            is_split_into_words=True,
+            padding=True,
+            truncation=True,
+            max_length=512,
+            return_tensors="pt",
+        )
+        hidden = self._model[0].auto_model(**batch, output_hidden_states=True).hidden_states
+        states = torch.cat([hidden[layer] for layer in layers], dim=-1)
+        rows = []
+        for index, words in enumerate(sentences):
+            owner = torch.tensor([-1 if word is None else word for word in batch.word_ids(index)])
+            pieces = (owner == torch.arange(len(words))[:, None]).float()
+            rows.append(pieces @ states[index] / pieces.sum(1, keepdim=True).clamp(min=1))
+        return rows
+
+
+@cache
+def shared_encoder() -> TextEncoder:
+    return TextEncoder()

@@ -1,0 +1,45 @@
+"""Rebuilds the local scorer from nothing but the wordings and things.yaml."""
+
+import random
+from collections.abc import Callable
+from pathlib import Path
+
+from askfirst_core.encoder import shared_encoder
+from askfirst_core.things import load_things
+from askfirst_learning.planner.grammar import Grammar
+from askfirst_learning.planner.synthesis import Synthesiser
+from askfirst_learning.planner.train_guesser import train_guesser
+from askfirst_learning.planner.train_reader import train_reader
+from introplan_planner.calibration import Goal
+from introplan_planner.examples import Example
+from introplan_planner.loading import load_planner, save_calibration
+from introplan_planner.local.scorer import GUESSER_FILE, READER_FILE
+from introplan_planner.planner import Planner
+
+SENTENCES = 40_000
+EPOCHS = 5
+_CALIBRATION_TASKS = 1000
+
+
+def rebuild(folder: Path, say: Callable[[str], None], sentences: int = SENTENCES) -> Planner:
+    encoder, things = shared_encoder(), load_things()
+    train_reader(encoder, things, folder / READER_FILE, sentences, EPOCHS, say)
+    say("Training the guesser")
+    train_guesser(encoder, things, folder / GUESSER_FILE)
+    say("Calibrating")
+    return calibrate_on_generated(folder)
+
+
+def generated_examples(count: int, seed: int) -> list[Example]:
+    things, rng = load_things(), random.Random(f"examples {seed}")
+    synthesiser = Synthesiser(things, Grammar(things, shared_encoder().vocabulary, rng), rng)
+    return [synthesiser.example() for _ in range(count)]
+
+
+def calibrate_on_generated(folder: Path) -> Planner:
+    planner, _ = load_planner(folder)
+    examples = generated_examples(_CALIBRATION_TASKS, seed=0)
+    scored = [planner.score(example.situation) for example in examples]
+    planner = planner.calibrated_on(examples, scored, Goal(coverage=0.95), "generated text")
+    save_calibration(planner, folder)
+    return planner

@@ -1,0 +1,116 @@
+"""The two thresholds behind a decision: which options are in the set, and when to act without asking."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from askfirst_core.config import Strict
+from askfirst_core.options import NONE, Option
+from askfirst_uncertainty.conformal import conformal_quantile, examples_needed, risk_threshold
+from introplan_planner.examples import Example
+from introplan_planner.situation import Scored
+
+Share = Annotated[float, Field(gt=0, lt=1)]
+
+CALIBRATION_FILE = "calibration.yaml"
+FAMILIAR_FILE = "familiar.npz"
+_LIKELY = 0.5
+_MAX_FAMILIAR = 2000
+
+
+class Goal(Strict):
+    coverage: Share = 0.85
+    risk: Share = 0.02  # Of acting alone wrongly, as a share of all tasks.
+    delta: Share | None = None  # If set, both bounds hold for this calibration with confidence 1 - delta.
+    cover: Literal["all", "intent"] = "all"  # Every valid option, or the one that the user had in mind.
+
+    def examples_needed(self) -> int:
+        return max(
+            examples_needed(self.coverage, self.delta), examples_needed(round(1 - self.risk, 12), self.delta)
+        )
+
+
+class Calibration(Strict):
+    version: Literal[1] = 1
+    source: str
+    fingerprint: str
+    goal: Goal
+    tasks: int
+    set_threshold: float | None  # On 1 - score. None: too few tasks, so every option is in the set.
+    act_threshold: float | None  # On confidence. None: too few tasks, so it never acts alone.
+    least_familiarity: float = -1.0
+
+    def holds(self, option: Option) -> bool:
+        # Adding options keeps the guarantee, and without the likely ones exact sets stop at the coverage.
+        return self.set_threshold is None or 1 - option.score <= self.set_threshold or option.score > _LIKELY
+
+    def __str__(self) -> str:
+        covers = self.set_threshold is not None and self.set_threshold < 1
+        coverage = f"{self.goal.coverage * 100:g}% coverage" if covers else "no coverage bound"
+        acts = (
+            "never acts alone"
+            if self.act_threshold is None
+            else f"at most {self.goal.risk * 100:g}% wrong acts"
+        )
+        return f"{self.source} ({self.tasks} tasks): {coverage}, {acts}"
+
+
+def likely(option: Option) -> bool:
+    return option.score > _LIKELY
+
+
+def confidence(options: Sequence[Option]) -> float:
+    """That the best option is valid and no other is. The options come best first."""
+    return min(options[0].score, 1 - options[1].score if len(options) > 1 else 1.0)
+
+
+def nonconformity(example: Example, options: Sequence[Option], cover: str) -> float:
+    wanted = example.valid if cover == "all" else example.intended or example.valid
+    scores = [
+        max((option.score for option in options if step.matches(option)), default=0.0) for step in wanted
+    ]
+    return 1 - (min(scores) if cover == "all" else max(scores))
+
+
+def calibrate(
+    examples: Sequence[Example], scored: Sequence[Scored], goal: Goal, source: str, fingerprint: str
+) -> Calibration:
+    """A task of several steps counts once, by its worst step, so the bounds hold for whole tasks."""
+    misses: dict[object, float] = defaultdict(float)
+    wrongs: dict[object, float] = defaultdict(float)
+    for index, (example, result) in enumerate(zip(examples, scored, strict=True)):
+        task, best = example.task or index, result.options[0]
+        misses[task] = max(misses[task], nonconformity(example, result.options, goal.cover))
+        wrong = best.skill != NONE and not example.right_alone(best)
+        wrongs[task] = max(wrongs[task], confidence(result.options) if wrong else 0.0)
+    return Calibration(
+        source=source,
+        fingerprint=fingerprint,
+        goal=goal,
+        tasks=len(misses),
+        set_threshold=conformal_quantile(list(misses.values()), goal.coverage, goal.delta).threshold,
+        act_threshold=risk_threshold(list(wrongs.values()), goal.risk, goal.delta).threshold,
+        least_familiarity=_least_familiarity(familiar(scored)),
+    )
+
+
+def familiar(scored: Sequence[Scored]) -> np.ndarray:
+    """Embeddings of the distinct calibration instructions."""
+    distinct = {
+        result.embedding.round(3).tobytes(): result.embedding
+        for result in scored
+        if result.embedding is not None
+    }
+    return np.array(list(distinct.values())[:_MAX_FAMILIAR], np.float32)
+
+
+def _least_familiarity(embeddings: np.ndarray) -> float:
+    """The loneliest instruction's cosine to its nearest neighbour. One in n + 1 like them falls below."""
+    if len(embeddings) < 2:
+        return -1.0
+    cosines = embeddings @ embeddings.T
+    np.fill_diagonal(cosines, -1)
+    return float(cosines.max(axis=1).min())

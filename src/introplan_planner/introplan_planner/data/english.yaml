@@ -1,0 +1,32 @@
+# The closed word classes that the local scorer and the reading of answers rely on.
+version: 1
+determiners: [the, a, an, this, that, these, those, my, your, our, his, her, their, some, any, another, either]
+pronouns: [it, them, one, ones, thing, things, object, objects, item, items, stuff, something, anything, whatever, whichever, what]
+links: [that, that's, thats, which, with, containing, filled, made, for, from, "on", in, at]
+fillers: [other, else, different, is, are, was, it's, its, looks, has, have, and, of, to, by, me, i, you, us, need, just, there, here,
+  very, too, so, really, quite, bit, kind, sort, type, piece, pair, roll, please, coloured, colored, colour, color, shaped, flavored,
+  flavoured, flavor, flavour, scented, nice, good, quick, lovely, suitable, option, choice, side, hand, most, robot, robot's, arm, away,
+  sits, sitting, lying, standing, located, number, way, be, all, more, also, up, bright]
+shades: [light, dark, pale, deep]
+choosing: [one, any, either, a, an, some, whichever]
+alternatives: [or, nor]
+positions:
+  left: [left, leftmost, lefthand]
+  right: [right, rightmost, righthand]
+  middle: [middle, centre, center, central]
+  near: [near, nearer, nearest, close, closer, closest, next, beside, nearby, adjacent, alongside]
+  far: [far, farther, farthest, further, furthest, distant]
+  front: [front, frontmost]
+  back: [back, rear, behind, backmost]
+  big: [big, bigger, biggest, large, larger, largest, huge]
+  small: [small, smaller, smallest, little, tiny, mini]
+  tall: [tall, taller, tallest]
+  short: [short, shorter, shortest]
+ordinals: [first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth]
+cardinals: [one, two, three, four, five, six, seven, eight, nine, ten]
+numbering: [the, option, number, choice, please, take, pick, choose, use, do, go, with, i, want, mean, thanks]
+agreeing: ["yes", "y", yeah, yep, yup, ok, okay, sure, correct, confirm, confirmed, go ahead, do it, that one, that's right, exactly, proceed,
+  affirmative, of course, absolutely, go on, go for it, that's it, fine, sounds good]
+indifferent: [any, any one, any of them, either, either one, either is fine, any will do, whichever, you choose, you pick, you decide,
+  doesn't matter, it doesn't matter, i don't care, i don't mind, up to you]
+declining: ["no", "n", nope, cancel, abort, stop, none, neither, none of these, none of them, none of the above, never mind]

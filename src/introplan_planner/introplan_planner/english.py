@@ -1,0 +1,31 @@
+"""The closed word classes in data/english.yaml."""
+
+from pathlib import Path
+from typing import Literal
+
+from askfirst_core.config import Strict, load_yaml
+
+DATA = Path(__file__).parent / "data"
+
+
+class English(Strict):
+    version: Literal[1]
+    determiners: frozenset[str]
+    pronouns: frozenset[str]
+    links: frozenset[str]  # Begin what is said after a noun.
+    fillers: frozenset[str]
+    shades: frozenset[str]
+    choosing: frozenset[str]  # Make a plural mean one of several.
+    alternatives: frozenset[str]
+    positions: dict[str, frozenset[str]]
+    ordinals: list[str]
+    cardinals: list[str]
+    numbering: frozenset[str]  # May surround an option's number.
+    agreeing: frozenset[str]
+    indifferent: frozenset[str]
+    declining: frozenset[str]
+
+
+ENGLISH = load_yaml(English, DATA / "english.yaml")
+EMPTY_WORDS = ENGLISH.determiners | ENGLISH.pronouns | ENGLISH.links | ENGLISH.fillers
+POSITION = {word: position for position, words in ENGLISH.positions.items() for word in words}

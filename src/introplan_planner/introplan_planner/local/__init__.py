@@ -1,0 +1,1 @@
+"""The local scorer: reads an instruction into its parts, and scores skill, object and target apart."""

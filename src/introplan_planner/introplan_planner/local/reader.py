@@ -1,0 +1,115 @@
+"""A small network on the sentence encoder that says what a sentence asks for, and which words name what."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from askfirst_core.encoder import TextEncoder
+from askfirst_core.words import split_words
+from introplan_planner.english import EMPTY_WORDS
+from introplan_planner.local.spelling import mend
+from introplan_planner.local.weights import load_weights
+
+REQUESTS = ("in", "on", "beside", "to", "bring", "dispose", "heat", "fragment")
+REFUSALS = (
+    "prohibition",
+    "question",
+    "statement",
+    "condition",
+    "several",
+    "relation",
+    "skill",
+    "foreign",
+    "cancel",
+)
+INTENTS = REQUESTS + REFUSALS
+ROLES = ("", "object", "object_not", "object_near", "target", "target_not", "target_near", "hint")
+LAYERS = (0, 3, 6)  # Words alone, their grammar, and their meaning.
+_STATE = 384
+
+
+class ReaderNetwork(nn.Module):
+    def __init__(self, width: int = 160) -> None:
+        super().__init__()
+        self.project = nn.Linear(len(LAYERS) * _STATE, 2 * width)
+        self.context = nn.GRU(2 * width, width, batch_first=True, bidirectional=True)
+        self.dropout = nn.Dropout(0.15)
+        self.attend = nn.Linear(2 * width, 1)
+        self.intent = nn.Linear(4 * width, len(INTENTS))
+        self.role = nn.Linear(2 * width, len(ROLES))
+
+    def forward(self, states: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """Intent and role logits for sentences of equal length, (sentence, word, state)."""
+        states = nn.functional.layer_norm(states.unflatten(-1, (len(LAYERS), _STATE)), [_STATE]).flatten(-2)
+        words = self.dropout(nn.functional.gelu(self.project(states)))
+        words = self.dropout(self.context(words)[0] + 0.3 * words)
+        pooled = torch.cat([(self.attend(words).softmax(1) * words).sum(1), words.amax(1)], dim=-1)
+        return self.intent(pooled), self.role(words)
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """The words that pick out one thing."""
+
+    words: tuple[str, ...] = ()
+    excluded: tuple[str, ...] = ()
+    landmark: tuple[str, ...] = ()
+    hint: tuple[str, ...] = ()  # Its purpose, or what else was said about it.
+
+    def __bool__(self) -> bool:
+        return bool(self.words or self.excluded or self.landmark or self.hint)
+
+
+@dataclass(frozen=True)
+class Reading:
+    intents: dict[str, float]
+    object: Phrase
+    target: Phrase
+    clarity: float  # The least certain role of any word.
+    embedding: np.ndarray  # Of the whole sentence, unit length.
+
+    @property
+    def intent(self) -> str:
+        return max(self.intents, key=self.intents.__getitem__)
+
+
+class Reader:
+    def __init__(self, encoder: TextEncoder, path: Path, thing_words: Collection[str]) -> None:
+        self._encoder = encoder
+        arrays = load_weights(path)
+        self._likely = [frozenset(arrays.pop("words").tolist()), frozenset(thing_words)]
+        self._network = ReaderNetwork().eval()
+        self._network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+
+    @torch.no_grad()
+    def read(self, text: str, scene_words: Collection[str] = ()) -> Reading:
+        likely = [scene_words, *self._likely]
+        words = [mend(word, self._encoder.vocabulary, likely) for word in split_words(text)] or ["."]
+        [states] = self._encoder.word_states([words], LAYERS)
+        intent_logits, role_logits = self._network(states[None])
+        intents = dict(zip(INTENTS, intent_logits[0].softmax(-1).tolist(), strict=True))
+        if any(not word.isascii() and word.isalpha() and word not in scene_words for word in words):
+            intents = dict.fromkeys(INTENTS, 0.0) | {"foreign": 1.0}  # The encoder reads only Latin script.
+        certainty, roles = role_logits[0].softmax(-1).max(-1)
+
+        def span(role: str) -> tuple[str, ...]:
+            return tuple(word for word, its in zip(words, roles.tolist(), strict=True) if ROLES[its] == role)
+
+        return Reading(
+            intents,
+            Phrase(span("object"), span("object_not"), span("object_near"), span("hint")),
+            Phrase(span("target"), span("target_not"), span("target_near")),
+            min(
+                (sure for word, sure in zip(words, certainty.tolist(), strict=True) if _matters(word)),
+                default=1.0,
+            ),
+            nn.functional.normalize(states[:, -_STATE:].mean(0), dim=0).numpy(),
+        )
+
+
+def _matters(word: str) -> bool:
+    return word[0].isalnum() and word not in EMPTY_WORDS

@@ -1,0 +1,122 @@
+"""The introplan_planner node: decides what instructions mean, and keeps the questions for the operator."""
+
+import math
+from typing import Any
+
+import torch
+from askfirst_msgs.msg import HelpRequest, HelpRequestArray, HelpResult, PredictionSet
+from askfirst_msgs.srv import AnswerHelp, AskForHelp
+from pydantic import Field
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+
+from askfirst_core.config import Strict
+from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.ros.conversions import object_from_msg, option_to_msg
+from askfirst_core.ros.nodes import NAMESPACE, declare_settings, reporting, run_node
+from askfirst_core.ros.qos import latched
+from introplan_planner.answers import AnswerReader
+from introplan_planner.help_desk import HelpDesk, Request, Result
+from introplan_planner.loading import load_planner
+from introplan_planner.planner import Verdict
+from introplan_planner.situation import Situation
+
+_EXPIRY_PERIOD_S = 0.1
+
+
+class Settings(Strict):
+    answer_timeout_s: float = Field(120.0, gt=0, description="How long a question waits for an answer.")
+
+
+class PlannerNode(Node):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("introplan_planner", namespace=NAMESPACE, **options)
+        self._settings = declare_settings(self, Settings)
+        self._planner, language = load_planner()
+        warm_up = Situation.from_names("bring me the widget", ["gizmo"], [])
+        language.read(warm_up.instruction, warm_up)
+        self._requests = self.create_publisher(HelpRequestArray, "help_requests", latched())
+        self._results = self.create_publisher(HelpResult, "help_results", latched(50))
+        self._decisions = self.create_publisher(PredictionSet, "prediction_sets", 10)
+        skills = self._planner.skills
+        self._desk = HelpDesk(
+            AnswerReader(language, skills), skills, self._publish_requests, self._publish_result
+        )
+        self._publish_requests([])
+        # Answers and expiry have a group of their own, so a slow model holds neither up.
+        desk = MutuallyExclusiveCallbackGroup()
+        self.create_timer(
+            _EXPIRY_PERIOD_S, lambda: self._desk.expire(), desk, Clock(clock_type=ClockType.STEADY_TIME)
+        )
+        self.create_service(AnswerHelp, "answer_help", self._answer, callback_group=desk)
+        self.create_service(AskForHelp, "ask_for_help", self._ask)
+
+    def close(self) -> None:
+        """Tell those who wait that no answer will come."""
+        self._desk.expire(everything=True)
+
+    def _ask(self, request: AskForHelp.Request, response: AskForHelp.Response) -> AskForHelp.Response:
+        with reporting(self, response):
+            if not 0 <= request.timeout_s < math.inf:
+                raise AskfirstError(Code.BAD_INPUT, "timeout_s must be 0 or a positive number of seconds.")
+            situation = Situation(
+                request.instruction, tuple(map(object_from_msg, request.objects)), tuple(request.places)
+            )
+            decision = self._planner.decide(situation)
+            if decision.verdict is Verdict.ASK:
+                response.request_id = self._desk.open(
+                    situation, decision, request.timeout_s or self._settings.answer_timeout_s
+                )
+            response.prediction_set = PredictionSet(
+                instruction=situation.instruction,
+                decision=decision.verdict.value,
+                options=list(map(option_to_msg, decision.options)),
+                question=decision.question,
+                reason=decision.reason,
+                calibration=decision.calibration,
+            )
+            self._decisions.publish(response.prediction_set)
+        return response
+
+    def _answer(self, request: AnswerHelp.Request, response: AnswerHelp.Response) -> AnswerHelp.Response:
+        with reporting(self, response):
+            response.settled = self._desk.answer(
+                request.request_id, request.option, request.text, request.abort
+            )
+        return response
+
+    def _publish_requests(self, requests: list[Request]) -> None:
+        messages = [
+            HelpRequest(
+                id=request.id,
+                revision=request.revision,
+                instruction=request.situation.instruction,
+                question=request.question,
+                reason=request.reason,
+                options=list(map(option_to_msg, request.options)),
+            )
+            for request in requests
+        ]
+        self._requests.publish(HelpRequestArray(requests=messages))
+
+    def _publish_result(self, result: Result) -> None:
+        request = result.request
+        message = HelpResult(
+            request_id=request.id,
+            state=result.ending.value,
+            answer=request.answer,
+            questions=request.revision + 1,
+        )
+        if result.option:
+            message.option = option_to_msg(result.option)
+        self._results.publish(message)
+
+
+def main() -> None:
+    torch.set_num_threads(1)  # One short sentence gains nothing from more, and the simulator needs the cores.
+    run_node(PlannerNode, PlannerNode.close)
+
+
+if __name__ == "__main__":
+    main()

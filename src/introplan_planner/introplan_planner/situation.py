@@ -1,0 +1,88 @@
+"""An instruction with the scene it was given in, and what a scorer makes of the two."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.options import USER, Option
+from askfirst_core.scene import SceneObject
+
+MAX_INSTRUCTION_CHARS = 500
+MAX_NAME_CHARS = 100
+MAX_THINGS = 100
+
+
+@dataclass(frozen=True)
+class Situation:
+    instruction: str
+    objects: tuple[SceneObject, ...]
+    places: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        require_text("instruction", self.instruction, MAX_INSTRUCTION_CHARS)
+        if (count := len(self.objects) + len(self.places)) > MAX_THINGS:
+            raise AskfirstError(
+                Code.BAD_INPUT, f"There are {count} objects and places; the limit is {MAX_THINGS}."
+            )
+        for thing in self.things:
+            require_text("name of an object or place", thing.name, MAX_NAME_CHARS)
+            require_text("id of an object", thing.id, MAX_NAME_CHARS + 10)
+            if (
+                thing.box
+                and not np.isfinite([*thing.box.center_m, *thing.box.size_m, thing.box.yaw_rad]).all()
+            ):
+                raise AskfirstError(
+                    Code.BAD_INPUT, f"The position or size of '{thing.id}' is not a finite number."
+                )
+        name, uses = Counter([USER, *(thing.id for thing in self.things)]).most_common(1)[0]
+        if uses > 1:
+            raise AskfirstError(
+                Code.BAD_INPUT, f"'{name}' stands for two things; give each its own id or name."
+            )
+
+    @cached_property
+    def things(self) -> tuple[SceneObject, ...]:
+        """The objects, then the places. A place is its own id."""
+        return self.objects + tuple(SceneObject(place, place) for place in self.places)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {thing.id: thing.name for thing in self.things} | {USER: USER, "": ""}
+
+    @classmethod
+    def from_names(cls, instruction: str, objects: list[str], places: list[str]) -> "Situation":
+        """Each object's id is its name, numbered when several share it."""
+        seen: Counter[str] = Counter()
+        things = []
+        for name in objects:
+            seen[name] += 1
+            things.append(SceneObject(name if seen[name] == 1 else f"{name} #{seen[name]}", name))
+        named = (place for place in dict.fromkeys(places) if place not in seen and place.lower() != USER)
+        return cls(instruction, tuple(things), tuple(named))
+
+
+def require_text(what: str, text: str, limit: int) -> None:
+    if not text.strip():
+        raise AskfirstError(Code.BAD_INPUT, f"The {what} is empty.")
+    if len(text) > limit:
+        raise AskfirstError(Code.BAD_INPUT, f"The {what} has {len(text)} characters; the limit is {limit}.")
+
+
+@dataclass(frozen=True)
+class Scored:
+    options: list[Option]  # One of them is "none of these". Scores need not sum to 1.
+    reason: str = ""  # Why no option may be right.
+    doubt: str = ""  # If set, why the scores cannot be trusted to act on.
+    embedding: np.ndarray | None = None  # Of the instruction.
+
+
+class Scorer(Protocol):
+    name: str
+    fingerprint: str  # Changes with anything that changes the scores: model, prompts, knowledge.
+    least_confidence: float  # It never acts alone below this, whatever a calibration allows.
+
+    def score(self, situation: Situation) -> Scored: ...

@@ -1,0 +1,88 @@
+import queue
+
+import pytest
+from askfirst_msgs.msg import HelpRequestArray, HelpResult, PredictionSet
+from askfirst_msgs.srv import AnswerHelp, AskForHelp
+from rclpy.node import Node
+
+from askfirst_core.ros.conversions import object_to_msg
+from askfirst_core.ros.nodes import NAMESPACE, spinning
+from askfirst_core.ros.qos import latched
+from askfirst_core.ros.waiting import call
+from askfirst_core.scene import Box, SceneObject
+from introplan_planner.node import PlannerNode
+
+SCENE = [
+    SceneObject("a", "red block", Box((0.5, 0.2, 0.02), (0.04, 0.04, 0.04))),
+    SceneObject("b", "blue block", Box((0.5, -0.2, 0.02), (0.04, 0.04, 0.04))),
+    SceneObject("c", "green bowl", Box((0.4, 0.0, 0.03), (0.16, 0.16, 0.06)), hollow=True),
+    SceneObject("d", "gray bin", Box((0.6, 0.0, 0.03), (0.16, 0.16, 0.06)), hollow=True),
+]
+
+
+class Operator(Node):
+    def __init__(self, context):
+        super().__init__("operator", namespace=NAMESPACE, context=context)
+        self.asking = self.create_client(AskForHelp, "ask_for_help")
+        self.answering = self.create_client(AnswerHelp, "answer_help")
+
+    def ask(self, instruction, timeout_s=0.0):
+        objects = list(map(object_to_msg, SCENE))
+        return call(
+            self.asking, AskForHelp.Request(instruction=instruction, objects=objects, timeout_s=timeout_s)
+        )
+
+    def answer(self, request_id, **fields):
+        return call(self.answering, AnswerHelp.Request(request_id=request_id, **fields))
+
+    def first(self, kind, topic):
+        """What a subscriber that joins now hears first."""
+        heard = queue.Queue()
+        self.create_subscription(kind, topic, heard.put, latched(50))
+        return heard.get(timeout=10)
+
+
+@pytest.fixture
+def operator(ros):
+    client = Operator(ros)
+    with spinning(PlannerNode(context=ros), client):
+        yield client
+
+
+def test_a_clear_instruction_is_acted_on_and_names_its_calibration(operator):
+    response = operator.ask("put the red cube into the bin")
+    decision = response.prediction_set
+    assert (decision.decision, response.request_id) == (PredictionSet.ACT, "")
+    assert [(o.skill, o.object_id, o.target_id) for o in decision.options if o.in_set] == [
+        ("put_in", "a", "d")
+    ]
+    assert "generated text" in decision.calibration
+
+
+def test_answers_narrow_a_request_until_one_settles_it(operator):
+    request_id = operator.ask("put the block in the container").request_id
+    assert operator.answer(request_id, text="the purple one").status.code == "answer_rejected"
+    assert not operator.answer(request_id, text="the blue one").settled
+    [request] = operator.first(HelpRequestArray, "help_requests").requests
+    assert (request.id, request.revision) == (request_id, 1)
+    assert request.question == "In the green bowl or the gray bin?"
+
+    assert operator.answer(request_id, option=2).settled
+    result = operator.first(HelpResult, "help_results")
+    assert (result.state, result.option.object_id, result.option.target_id) == (HelpResult.CHOSEN, "b", "d")
+    assert result.questions == 2
+    assert operator.answer(request_id, option=1).status.code == "unknown_request"
+
+
+def test_an_unanswered_request_expires_with_nothing_chosen(operator):
+    request_id = operator.ask("put the block in the bowl", timeout_s=0.2).request_id
+    result = operator.first(HelpResult, "help_results")
+    assert (result.request_id, result.state, result.option.skill) == (request_id, HelpResult.EXPIRED, "")
+    assert not operator.first(HelpRequestArray, "help_requests").requests
+
+
+def test_bad_calls_get_a_status_and_the_node_lives(operator):
+    assert operator.ask(" ").status.code == "bad_input"
+    assert operator.ask("put " * 500).status.code == "bad_input"
+    assert operator.ask("bring me the red block", timeout_s=float("nan")).status.code == "bad_input"
+    assert operator.ask("bring me the yellow block").prediction_set.decision == PredictionSet.REFUSE

@@ -26,7 +26,7 @@ class Animation:
         if frames:
             # One palette for all frames keeps the table from flickering and the file small.
             sample = Image.fromarray(np.vstack(frames[:: max(1, len(frames) // 4)]))
-            palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
+            palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=8)
             first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
             durations = [_PAUSE_MS if i in (0, len(rest)) else _FRAME_MS for i in range(len(frames))]
             first.save(path, save_all=True, append_images=rest, duration=durations if rest else _PAUSE_MS, loop=0)

@@ -19,8 +19,10 @@ class Operator:
     ) -> None:
         self._script, self._write, self._interactive, self._origin = deque(script), write, interactive, origin
         self._started = time.monotonic()
+        self.first: dict[str, float] = {}  # When each stage was first reached, on the monotonic clock.
 
     def note(self, stage: str, detail: str) -> None:
+        self.first.setdefault(stage, time.monotonic())
         # An instruction is the user's text, and must not become terminal escapes or extra trace lines.
         shown = "".join(character if character.isprintable() else " " for character in detail)
         self._write(f"{time.monotonic() - self._started:5.1f} s  {stage:<8} {shown}")

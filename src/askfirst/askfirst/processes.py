@@ -32,9 +32,11 @@ class Processes(contextlib.AbstractContextManager):
         self._logs = logs
         self.running: dict[str, subprocess.Popen] = {}
         self._optional: set[str] = set()
+        self._stop_signals: dict[str, signal.Signals] = {}
         logs.mkdir(exist_ok=True)
 
-    def start(self, name: str, command: list[str], environment: dict[str, str], optional: bool = False) -> None:
+    def start(self, name: str, command: list[str], environment: dict[str, str], optional: bool = False, stop: signal.Signals = signal.SIGTERM) -> None:
+        self._stop_signals[name] = stop
         prctl = ctypes.CDLL(None).prctl
         with (self._logs / f"{name}.log").open("w") as log:
             self.running[name] = subprocess.Popen(
@@ -58,15 +60,15 @@ class Processes(contextlib.AbstractContextManager):
 
     def __exit__(self, *_: object) -> None:
         with uninterrupted():
-            self._signal(signal.SIGINT)
+            self._signal(self._stop_signals)
             deadline = time.monotonic() + _GRACE_S
             while time.monotonic() < deadline and any(p.poll() is None for p in self.running.values()):
                 time.sleep(0.02)
-            self._signal(signal.SIGKILL)
+            self._signal(dict.fromkeys(self.running, signal.SIGKILL))
             for process in self.running.values():
                 process.wait()
 
-    def _signal(self, number: int) -> None:
-        for process in self.running.values():
+    def _signal(self, numbers: dict[str, signal.Signals]) -> None:
+        for name, process in self.running.items():
             if process.poll() is None:
-                os.killpg(process.pid, number)
+                os.killpg(process.pid, numbers[name])

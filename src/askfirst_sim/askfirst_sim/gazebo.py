@@ -10,6 +10,7 @@ import numpy as np
 from gz.msgs.boolean_pb2 import Boolean
 from gz.msgs.entity_factory_pb2 import EntityFactory
 from gz.msgs.entity_pb2 import Entity
+from gz.msgs.image_pb2 import Image
 from gz.msgs.pose_v_pb2 import Pose_V
 from gz.transport import Node
 from transforms3d.affines import compose
@@ -18,7 +19,7 @@ from transforms3d.quaternions import quat2mat
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_sim.descriptions import describe_body
 from askfirst_sim.scenes import Body
-from askfirst_sim.topics import WORLD
+from askfirst_sim.topics import CAMERA, WORLD
 
 _TIMEOUT_S = 60.0
 _SETTLE_S = 0.4
@@ -63,18 +64,26 @@ class Gazebo:
         poses = {pose.name: pose for pose in self._snapshot().pose}
         return {name: _matrix(poses[model]) for name, model in self._models.items()}
 
+    def picture(self) -> tuple[np.ndarray, np.ndarray]:
+        """Colour and depth in metres, for making training data while nothing moves."""
+        color, depth = (self._receive(Image, f"{CAMERA}/{topic}", skip=1) for topic in ("image", "depth_image"))
+        size = (color.height, color.width)
+        return np.frombuffer(color.data, np.uint8).reshape(*size, 3), np.frombuffer(depth.data, np.float32).reshape(size)
+
     def _time_s(self) -> float:
         stamp = self._snapshot().header.stamp
         return stamp.sec + stamp.nsec * 1e-9
 
     def _snapshot(self) -> Pose_V:
-        topic = f"/world/{WORLD}/pose/info"
-        received: queue.Queue[Pose_V] = queue.Queue()
-        self._node.subscribe(Pose_V, topic, received.put)
+        return self._receive(Pose_V, f"/world/{WORLD}/pose/info")
+
+    def _receive(self, kind: type, topic: str, skip: int = 0) -> Any:
+        received: queue.Queue = queue.Queue()
+        self._node.subscribe(kind, topic, received.put)
         try:
-            return received.get(timeout=_TIMEOUT_S)
+            return [received.get(timeout=_TIMEOUT_S) for _ in range(skip + 1)][-1]
         except queue.Empty:
-            raise AskfirstError(Code.UNAVAILABLE, "Gazebo publishes no poses; see its log.") from None
+            raise AskfirstError(Code.UNAVAILABLE, f"Gazebo publishes nothing on {topic}; see its log.") from None
         finally:
             self._node.unsubscribe(topic)
 

@@ -34,32 +34,41 @@ def measure(frame: Frame, labels: np.ndarray, table_m: float) -> list[Detection]
     seen = [_measure_one(frame, labels, label) for label in range(1, labels.max() + 1)]
     standing: list[Detection] = []
     for item in sorted(seen, key=lambda item: (not item.rim_m, item.box.top_m)):
-        under = [other for other in standing if other.box.outside_m(np.array(item.box.center_m)) < 0]
-        levels = [other.box.bottom_m + FLOOR_M if other.rim_m else other.box.top_m for other in under]
-        bottom = max([table_m, *(level for level in levels if level < item.box.bottom_m + _RIM_BAND_M)])
-        top, box = max(item.box.top_m, bottom + FLOOR_M), item.box
-        box = Box((*box.center_m[:2], (top + bottom) / 2), (*box.size_m[:2], top - bottom), box.yaw_rad)
-        standing.append(replace(item, box=box))
+        bottom = table_m
+        for number, other in enumerate(standing):
+            over = other.box.outside_m(np.array(item.box.center_m)) < 0
+            level = other.box.bottom_m + FLOOR_M if other.rim_m else other.box.top_m
+            flush = abs(level - item.box.bottom_m) < _RIM_BAND_M and item.box.outside_m(other.points_m).max() < _RIM_BAND_M
+            if flush and not other.rim_m:
+                # Only its front shows, so take it to be as deep as what it carries.
+                both = np.vstack([other.points_m, item.points_m])
+                standing[number] = replace(other, box=_box(both, other.box.bottom_m, level))
+            if flush or (over and level < item.box.bottom_m + _RIM_BAND_M):
+                bottom = max(bottom, level)
+        standing.append(replace(item, box=_box(item.points_m, bottom, max(item.box.top_m, bottom + FLOOR_M))))
     return standing
+
+
+def _box(points_m: np.ndarray, bottom_m: float, top_m: float) -> Box:
+    (x, y), (length, width), yaw_deg = cv2.minAreaRect(points_m[:, :2].copy())
+    return Box((x, y, (top_m + bottom_m) / 2), (length, width, top_m - bottom_m), float(np.radians(yaw_deg)))
 
 
 def _measure_one(frame: Frame, labels: np.ndarray, label: int) -> Detection:
     mask = labels == label
     points = frame.points_m[mask]
     color = colors.dominant(frame.color[mask], points)
-    bottom, top = np.quantile(points[:, 2], [0.01, 0.995]).tolist()
-    (x, y), (length, width), yaw_deg = cv2.minAreaRect(points[:, :2].copy())
-    box = Box((x, y, (top + bottom) / 2), (length, width, top - bottom), float(np.radians(yaw_deg)))
-    rim = _rim(points, top)
-    if rim:
+    box = _box(points, *np.quantile(points[:, 2], [0.01, 0.985]).tolist())
+    if corners := rim(points):
         opening = np.zeros(mask.shape, np.uint8)
-        cv2.fillConvexPoly(opening, frame.project(np.array(rim)).round().astype(np.int32), 1)
+        cv2.fillConvexPoly(opening, frame.project(np.array(corners)).round().astype(np.int32), 1)
         mask |= (opening > 0) & (labels == 0) & frame.valid
-    return Detection(mask, points, box, rim, color)
+    return Detection(mask, points, box, corners, color)
 
 
-def _rim(points: np.ndarray, top_m: float) -> tuple[Vector, ...]:
+def rim(points: np.ndarray) -> tuple[Vector, ...]:
     """The outline of the highest points, if they form a ring around something lower."""
+    top_m = float(np.quantile(points[:, 2], 0.985))
     highest = points[points[:, 2] > top_m - _RIM_BAND_M, :2].copy()
     center, size, _ = cv2.minAreaRect(highest)
     offsets = highest - center

@@ -4,11 +4,15 @@ import cv2
 import numpy as np
 import open3d as o3d
 from scipy import ndimage
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
 from askfirst_core.errors import AskfirstError, Code
 from moka_affordance import colors
 from moka_affordance.frames import Frame
+from moka_affordance.measurement import rim
+from moka_affordance.plan_view import PlanView
 
 MAX_OBJECTS = 60
 _MIN_HEIGHT_M = 0.0055
@@ -16,6 +20,7 @@ _CREASE_REACH_M = 0.007
 _CREASE_DEPTH_M = 0.0035
 _MIN_AREA_M2 = 1e-4
 _TOUCH_M = 0.015
+_MAX_GROWTH = 2500  # In link cost: one step of 50 mm, or a long way over a smooth surface.
 _SOLID_M = 0.018  # A part thinner than this in some direction is a face or a handle, not an object.
 
 
@@ -51,7 +56,9 @@ def segment(frame: Frame, plane: np.ndarray, considered: np.ndarray) -> np.ndarr
     labels, points, words = parts[raised], points[raised], colors.classify(frame.color[raised])
     if len(np.unique(labels)) > 4 * MAX_OBJECTS:
         raise AskfirstError(Code.BAD_FRAME, f"The frame shows more than {MAX_OBJECTS} objects; clear the table.")
-    labels = _join_fragments(_split_by_paint(_grown(labels, points), points, words), points, words)
+    links = _neighbours(raised, points, frame.color[raised])
+    labels = _grown(_split_by_paint(_grown(labels, links), points, words), links)
+    labels = _join_fragments(labels, points, words)
     image = np.zeros(raised.shape, np.int32)
     image[raised] = np.unique(np.append(labels, 0), return_inverse=True)[1][:-1]
     return image
@@ -72,24 +79,45 @@ def _creases(frame: Frame, reach: int) -> np.ndarray:
     return np.logical_or.reduce([shifted(down, right) + shifted(-down, -right) > limit for down, right in steps])
 
 
-def _grown(labels: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Unlabelled points take the label of the nearest labelled one that they touch."""
-    known = labels > 0
-    _, nearest = KDTree(points[known]).query(points[~known], distance_upper_bound=2 * _TOUCH_M)
-    grown = labels.copy()
-    grown[~known] = np.append(labels[known], 0)[nearest]
-    return grown
+def _neighbours(raised: np.ndarray, points: np.ndarray, rgb: np.ndarray) -> coo_array:
+    """Links between adjacent raised pixels, dear where the surface steps or its colour changes."""
+    index = np.cumsum(raised).reshape(raised.shape) - 1
+    across, down = raised[:, :-1] & raised[:, 1:], raised[:-1] & raised[1:]
+    first = np.concatenate([index[:, :-1][across], index[:-1][down]])
+    second = np.concatenate([index[:, 1:][across], index[1:][down]])
+    step_mm = 1000 * np.linalg.norm(points[first] - points[second], axis=1)
+    change = np.abs(rgb[first].astype(np.int16) - rgb[second]).max(axis=1)
+    return coo_array((step_mm**2 + (change / 8) ** 2 + 1, (first, second)), shape=(len(points),) * 2)
+
+
+def _grown(labels: np.ndarray, links: coo_array) -> np.ndarray:
+    """Unlabelled pixels take the label that is cheapest to reach along the surface."""
+    open_ = (labels[links.row] == 0) | (labels[links.col] == 0)
+    ends = links.row[open_], links.col[open_]
+    seeds = np.unique(np.concatenate(ends))
+    if not (seeds := seeds[labels[seeds] > 0]).size:
+        return labels
+    graph = coo_array((links.data[open_], ends), shape=links.shape)
+    _, _, source = dijkstra(graph, False, seeds, return_predecessors=True, limit=_MAX_GROWTH, min_only=True)
+    return np.where(source >= 0, labels[source.clip(0)], labels)
 
 
 def _members(labels: np.ndarray) -> dict[int, np.ndarray]:
     return {int(label): where for label, (where,) in ndimage.value_indices(labels, ignore_value=0).items()}
 
 
-def _solid(points: np.ndarray) -> bool:
-    if len(points) < 30:
-        return False
-    low, high = np.quantile(points[:, 2], [0.02, 0.98])
-    return bool(min(high - low, *cv2.minAreaRect(points[:, :2].copy())[1]) > _SOLID_M)
+def _tall(points: np.ndarray) -> bool:
+    """Whether it has sides, unlike a lid or a sticker."""
+    heights = np.sort(points[:, 2])[len(points) // 16 :]
+    return len(points) > 30 and heights[-1] - heights[0] > _SOLID_M and np.diff(heights).max() < _SOLID_M / 2
+
+
+def _thin(points: np.ndarray) -> bool:
+    """Whether, seen from above, it is a sliver: a wall or a handle, but not a container's whole rim."""
+    view = PlanView.around(points, 0.01, 0.003)
+    covered = ndimage.binary_closing(view.heights_m(points, -np.inf) > -np.inf)
+    thickness_m = (2 * ndimage.distance_transform_edt(covered).max() - 1) * view.cell_m
+    return thickness_m < _SOLID_M and not rim(points)
 
 
 def _split_by_paint(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -> np.ndarray:
@@ -97,12 +125,12 @@ def _split_by_paint(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -
     labels = labels.copy()
     for where in _members(labels).values():
         patches = [where[words[where] == word] for word in np.unique(words[where])]
-        solids = [patch for patch in patches if len(patch) > 0.1 * len(where) and _solid(points[patch])]
+        solids = [patch for patch in patches if len(patch) > 0.1 * len(where) and _tall(points[patch])]
         if len(solids) > 1 and sum(map(len, solids)) > 0.9 * len(where) and _apart([points[s] for s in solids]):
-            own = np.zeros_like(labels)
-            for number, patch in enumerate(solids, labels.max() + 1):
-                own[patch] = number
-            labels[where] = _grown(own[where], points[where])
+            first = labels.max() + 1
+            labels[where] = 0
+            for number, patch in enumerate(solids, first):
+                labels[patch] = number
     return labels
 
 
@@ -125,7 +153,7 @@ def _join_fragments(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -
     for label in sorted(members, key=lambda label: len(members[label])):
         own = labels == label
         alike = np.isin(labels, [other for other in members if other != label and paint[other] == paint[label]])
-        if alike.any() and not _solid(points[own]):
+        if alike.any() and _thin(points[own]):
             distance, nearest = KDTree(points[alike]).query(points[own], distance_upper_bound=_TOUCH_M)
             if np.isfinite(distance).any():
                 labels[own] = np.bincount(labels[alike][nearest[np.isfinite(distance)]]).argmax()

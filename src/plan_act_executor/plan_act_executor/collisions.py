@@ -18,6 +18,9 @@ class CollisionModel(RobotModel):
         self._world = World((), 0.0)
         self._names: dict[Box, str] = {}
         self._added = 0
+        # roboplan 0.7 places geometry relative to its frame's joint, not to the frame itself.
+        self._wrist, home = profile.arm.joints[-1], self.configuration(np.array(profile.arm.home))
+        self._wrist_from_tool = np.array(self.scene.forwardKinematics(home, profile.tool_frame, self._wrist))
         self._add(Box((0, 0, profile.table_height_m - 0.5), (4, 4, 1)))
 
     def set_world(self, world: World) -> None:
@@ -32,8 +35,8 @@ class CollisionModel(RobotModel):
             if self._world.held:
                 self.scene.removeGeometry(_HELD)
             if world.held:
-                shape, pose = core.Box(*world.held.size_m), np.asfortranarray(world.held.tool_from_box)
-                self.scene.addBoxGeometry(_HELD, self.profile.tool_frame, shape, pose, _COLOR)
+                pose = np.asfortranarray(self._wrist_from_tool @ world.held.tool_from_box)
+                self.scene.addBoxGeometry(_HELD, self._wrist, core.Box(*world.held.size_m), pose, _COLOR)
                 self.scene.setCollisions([(_HELD, link) for link in self.profile.gripper.links], False)
         self._world = world
         self.scene.setJointPositions(self.configuration(np.array(self.profile.arm.home), world.width_m))
@@ -47,6 +50,6 @@ class CollisionModel(RobotModel):
     def _add(self, box: Box) -> None:
         self._added += 1
         name, base = f"obstacle{self._added}", self.profile.base_frame
-        self.scene.addBoxGeometry(name, base, core.Box(*box.size_m), np.asfortranarray(box.base_from_box), _COLOR)
+        self.scene.addBoxGeometry(name, "universe", core.Box(*box.size_m), np.asfortranarray(box.base_from_box), _COLOR)
         self.scene.setCollisions([(name, other) for other in (base, *self._names.values())], False)
         self._names[box] = name

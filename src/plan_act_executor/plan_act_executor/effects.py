@@ -7,7 +7,7 @@ from askfirst_core.robot import Region
 from askfirst_core.scene import SceneObject
 from askfirst_core.skills import Placement
 
-_BESIDE_M = 0.07
+_BESIDE_M = 0.055
 _SIZE_SLACK_M = 0.025
 
 

@@ -93,7 +93,7 @@ class ExecutorNode(Node):
             self._halted.clear()
             if not self._armed:
                 raise AskfirstError(Code.DISARMED, "The arm is disarmed; call set_armed first.")
-            self._loop.run(task)
+            result.status.message = self._loop.run(task)
         self._busy.release()
         result.outcome = _OUTCOMES.get(result.status.code, Result.FAILED)
         result.questions, result.steps = task.questions, [option_to_msg(step) for step in task.done]

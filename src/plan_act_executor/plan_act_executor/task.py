@@ -15,11 +15,10 @@ from askfirst_core.robot import RobotProfile
 from askfirst_core.scene import SceneObject
 from askfirst_core.skills import Skill
 from plan_act_executor.choreography import Choreographer, Move
-from plan_act_executor.effects import achieved
+from plan_act_executor.effects import achieved, in_place
 from plan_act_executor.gate import SafetyGate
 from plan_act_executor.motion import Trajectory
 
-_GRASP_ATTEMPTS = 2
 _AT_HOME_RAD = 0.05
 _SHUT_M = 0.002
 _WIDTH_TOLERANCE_M = 0.02
@@ -63,24 +62,33 @@ class Executor:
         self._choreographer, self._gate = choreographer, gate
         self._known_empty = False  # True from opening the gripper until closing it.
 
-    def run(self, task: Task) -> None:
-        """Returns only when the camera has confirmed the result."""
+    def run(self, task: Task) -> str:
+        """Returns only when the camera has confirmed the result, and says what it showed."""
         if not self._known_empty and _SHUT_M < self._arm.state().width_m < self._robot.gripper.max_width_m - _SHUT_M:
             raise AskfirstError(Code.STILL_HOLDING, "The gripper may be holding something; take it and open the gripper.")
         self._clear_view(task)
         seen = self._look(task)
         step = self._peers.decide(task, seen)
-        for attempts_left in reversed(range(_GRASP_ATTEMPTS)):
+        # The operator may have taken a while, so a step that seems needless gets a second look.
+        if self._holds(step, seen) and self._holds(step, self._look(task)):
+            evidence = "The camera shows that it is already there."
+        else:
             try:
-                self._carry_out(task, step)
+                evidence = self._carry_out(task, step)
             except AskfirstError as error:
-                if error.code is not Code.GRASP_FAILED or not attempts_left:
+                if error.code is not Code.GRASP_FAILED:
                     raise
-                task.report("verify", f"{error.message} Trying again.")
+                task.report("verify", f"{error.message} Trying once more.")
                 self._clear_view(task)
-            else:
-                task.done.append(step)
-                return
+                evidence = self._carry_out(task, step)
+        task.done.append(step)
+        return evidence
+
+    def _holds(self, step: Option, seen: list[SceneObject]) -> bool:
+        by_id, placement = {one.id: one for one in seen}, self._skills[step.skill].placement
+        item, target = by_id.get(step.object_id), by_id.get(step.target_id)
+        visible = target or placement == "delivery"
+        return bool(item and visible and in_place(placement, item, target, self._robot.delivery_zone))
 
     def _look(self, task: Task) -> list[SceneObject]:
         seen = self._peers.look(task)
@@ -94,7 +102,7 @@ class Executor:
             for move in self._choreographer.retreat(state.joints_rad, state.width_m, self._peers.look(task)):
                 self._move(task, move)
 
-    def _carry_out(self, task: Task, step: Option) -> None:
+    def _carry_out(self, task: Task, step: Option) -> str:
         placement, zone = self._skills[step.skill].placement, self._robot.delivery_zone
         before, affordances = self._peers.ground(task, step)
         by_id = {one.id: one for one in before}
@@ -110,7 +118,7 @@ class Executor:
 
         if not achieved(placement, item, target, zone, before, self._look(task)):
             raise AskfirstError(Code.NOT_VERIFIED, f"The camera does not show the {item.name} where it should be; check the table.")
-        task.report("verify", f"the camera shows the {item.name} in place")
+        return f"The camera shows the {item.name} in place."
 
     def _move(self, task: Task, move: Move) -> None:
         task.check()

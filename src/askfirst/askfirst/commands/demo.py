@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> Report:
 
     steps = [{"skill": s.skill, "object": s.object_id, "target": s.target_id, "description": s.description} for s in result.steps]
     summary = {**vars(result), "steps": steps, "instruction": instruction, **record}
-    said = result.message or "; ".join(step.description for step in result.steps) + "."
+    said = " ".join([*(f"{step.description}." for step in result.steps), result.message])
     lines = [f"{result.outcome.capitalize()}: {said}", *(f"  {name:<10} {path}" for name, path in record["files"].items())]
     return Report([summary], "\n".join(lines), {"done": 0, "failed": 2 if result.code == Code.BAD_INPUT else 1}.get(result.outcome, 1))
 

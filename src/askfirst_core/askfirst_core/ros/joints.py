@@ -41,6 +41,10 @@ class JointMonitor:
         with self._changed:
             return min(self._states, key=lambda state: abs(state.stamp_s - stamp_s))
 
+    def since(self, stamp_s: float) -> list[ArmState]:
+        with self._changed:
+            return [state for state in self._states if state.stamp_s >= stamp_s]
+
     def _on_state(self, message: JointState) -> None:
         self._positions.update(zip(message.name, message.position, strict=False))
         arm, gripper = self._robot.arm.joints, self._robot.gripper.joints

@@ -52,7 +52,10 @@ def spinning(*nodes: Node) -> Iterator[None]:
 
     def spin() -> None:
         while not stop.is_set():
-            executor.spin_once(timeout_sec=0.1)
+            try:
+                executor.spin_once(timeout_sec=0.1)
+            except Exception:  # One bad message must not leave a node alive but deaf.
+                nodes[0].get_logger().error(traceback.format_exc())
 
     thread = threading.Thread(target=spin, daemon=True)
     thread.start()
@@ -61,7 +64,9 @@ def spinning(*nodes: Node) -> Iterator[None]:
     finally:
         stop.set()
         thread.join()
-        executor.shutdown(timeout_sec=2.0)
+        # Jazzy's executor leaves queued callbacks to run on destroyed nodes, and has no public way to wait.
+        executor._executor.shutdown(wait=True)
+        executor.shutdown()
         for node in nodes:
             node.destroy_node()
 

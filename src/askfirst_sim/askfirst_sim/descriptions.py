@@ -10,6 +10,10 @@ from askfirst_core.robot import RobotProfile, resolve
 from askfirst_sim import camera, textures, topics
 from askfirst_sim.scenes import Body
 
+# Position gain, velocity gain and torque limit of each joint, found for the Panda on DART at 1 ms.
+_SERVOS = [(3000, 100, 87)] * 2 + [(3000, 80, 87)] * 2 + [(800, 15, 12), (600, 12, 12), (200, 3, 12)]
+_ROTOR_INERTIA_PER_GAIN_S = 0.0015
+
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "data"), autoescape=True, undefined=jinja2.StrictUndefined
 )
@@ -29,18 +33,28 @@ def _simulated_arm(robot: RobotProfile) -> ElementTree.ElementTree:
     urdf = ElementTree.parse(resolve(robot.urdf)).getroot()
     for mesh in urdf.iter("mesh"):
         mesh.set("filename", str(resolve(mesh.attrib["filename"])))
+    for name, (_, velocity_gain, _) in zip(robot.arm.joints, _SERVOS, strict=True):
+        # The URDF omits the motors' inertia. Without it, a link between two aligned joints chatters.
+        (inertia,) = _inertial(urdf, name).findall("inertia")
+        for axis in ("ixx", "iyy", "izz"):
+            inertia.set(axis, str(float(inertia.attrib[axis]) + _ROTOR_INERTIA_PER_GAIN_S * velocity_gain))
     for name in robot.gripper.joints:
         # DART has no mimic joints, so each finger is driven; heavier, damped fingers keep contact steady.
         (joint,) = urdf.findall(f"joint[@name='{name}']")
         for mimic in joint.findall("mimic"):
             joint.remove(mimic)
         joint.findall("dynamics")[0].set("damping", "30")
-        finger = joint.findall("child")[0].attrib["link"]
-        urdf.findall(f"link[@name='{finger}']/inertial/mass")[0].set("value", "0.1")
+        _inertial(urdf, name).findall("mass")[0].set("value", "0.1")
     links = [link.attrib["name"] for link in urdf.findall("link")]
     template = _templates.get_template("robot_extras.urdf.jinja")
-    urdf.extend(ElementTree.fromstring(template.render(robot=robot, links=links, topics=topics)))
+    urdf.extend(ElementTree.fromstring(template.render(robot=robot, servos=_SERVOS, links=links, topics=topics)))
     return ElementTree.ElementTree(urdf)
+
+
+def _inertial(urdf: ElementTree.Element, joint: str) -> ElementTree.Element:
+    """Of the link that a joint moves."""
+    link = urdf.findall(f"joint[@name='{joint}']/child")[0].attrib["link"]
+    return urdf.findall(f"link[@name='{link}']/inertial")[0]
 
 
 def describe_body(body: Body, model_name: str, folder: Path) -> str:

@@ -74,6 +74,10 @@ def _opposed_pairs(points_m: np.ndarray, gripper: Gripper, around: bool) -> tupl
     far = rays[np.arange(len(edge)), length - 1]
     skew = np.arccos(np.clip(-(inward[tuple(far.T)] * heading).sum(axis=1), -1, 1))
     good = (length > 1) & (skew < _FRICTION_CONE_RAD)
+    if around:
+        # Opposite corners face each other too, but the object would twist out of such a grasp.
+        backing = ndimage.gaussian_filter(solid.astype(np.float32), 4)
+        good &= np.minimum(backing[tuple(edge.T)], backing[tuple(far.T)]) > 0.45
     centers = view.origin_m + _CELL_M * (edge + far) / 2
     return centers[good], np.arctan2(heading[good, 1], heading[good, 0]), length[good] * _CELL_M, skew[good]
 

@@ -11,6 +11,7 @@ from moka_affordance.frames import Frame
 
 FLOOR_M = 0.005  # A container's floor, too thin to tell from the table.
 _RIM_BAND_M = 0.008
+_UNDERCUT_M = 0.02  # How much of a round underside the camera may miss.
 _MIN_OPENING_M = 0.035
 _RIM_CORNERS = 12
 
@@ -38,8 +39,9 @@ def measure(frame: Frame, labels: np.ndarray, table_m: float) -> list[Detection]
         for number, other in enumerate(standing):
             over = other.box.outside_m(np.array(item.box.center_m)) < 0
             level = other.box.bottom_m + FLOOR_M if other.rim_m else other.box.top_m
-            flush = abs(level - item.box.bottom_m) < _RIM_BAND_M and item.box.outside_m(other.points_m).max() < _RIM_BAND_M
-            if flush and not other.rim_m:
+            touching = -_RIM_BAND_M < item.box.bottom_m - level < _UNDERCUT_M and item.box.outside_m(other.points_m).min() < _RIM_BAND_M
+            flush = touching and not other.rim_m and min(other.box.size_m[:2]) < 0.9 * min(item.box.size_m[:2])
+            if flush:
                 # Only its front shows, so take it to be as deep as what it carries.
                 both = np.vstack([other.points_m, item.points_m])
                 standing[number] = replace(other, box=_box(both, other.box.bottom_m, level))

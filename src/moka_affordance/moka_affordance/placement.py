@@ -65,7 +65,8 @@ def _in_or_on(placement: Placement, target: Detection, view: PlanView, radius_m:
     inset = _distance_m(~_footprint(view, top))
     if inset.max() < 0.016 or np.median(target.box.top_m - top[:, 2]) > 0.0035:
         raise AskfirstError(Code.NO_ROOM, f"The {name} has no flat top to put things on.")
-    return inset > 0.7 * inset.max(), -inset, target.box.top_m
+    off_center = np.linalg.norm(view.positions_m() - cv2.minAreaRect(top[:, :2].copy())[0], axis=-1)
+    return inset > 0.7 * inset.max(), off_center, target.box.top_m
 
 
 def _footprint(view: PlanView, points_m: np.ndarray) -> np.ndarray:

@@ -125,8 +125,11 @@ def _split_by_paint(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -
     labels = labels.copy()
     for where in _members(labels).values():
         patches = [where[words[where] == word] for word in np.unique(words[where])]
-        solids = [patch for patch in patches if len(patch) > 0.1 * len(where) and _tall(points[patch])]
-        if len(solids) > 1 and sum(map(len, solids)) > 0.9 * len(where) and _apart([points[s] for s in solids]):
+        solids = [patch for patch in patches if len(patch) > 0.05 * len(where) and _tall(points[patch])]
+        if len(solids) < 2 or rim(points[where]):  # A container's shaded inside is not another object.
+            continue
+        sides = where[points[where, 2] < points[where, 2].max() - _SOLID_M / 3]
+        if np.isin(sides, np.concatenate(solids)).mean() > 0.85 and _apart([points[s] for s in solids]):
             first = labels.max() + 1
             labels[where] = 0
             for number, patch in enumerate(solids, first):

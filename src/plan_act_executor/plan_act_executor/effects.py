@@ -9,6 +9,7 @@ from askfirst_core.skills import Placement
 
 _BESIDE_M = 0.055
 _SIZE_SLACK_M = 0.025
+_HEIGHT_SLACK_M = 0.006
 
 
 def in_place(placement: Placement, item: SceneObject, target: SceneObject | None, zone: Region) -> bool:
@@ -34,13 +35,23 @@ def achieved(
     """The item has left its place, and something like it that was not there before is where it should be."""
     if any(one.id == item.id for one in after):
         return False
+    known = {one.id for one in before}
+    appeared = [one for one in after if one.id not in known]
+    if target and placement == "on" and not target.hollow:
+        return any(_tops_the_stack(one, item, target) for one in appeared)
     if target:
         # The item may hide part of the target, or nudge it; then the target has a new id.
         target = next((one for one in after if one.id == target.id), None) or min(
             (one for one in after if _color(one) == _color(target)), key=lambda one: _apart_m(one, target), default=target
         )
-    known = {one.id for one in before}
-    return any(one.id not in known and _alike(one, item) and in_place(placement, one, target, zone) for one in after)
+    return any(_alike(one, item) and in_place(placement, one, target, zone) for one in appeared)
+
+
+def _tops_the_stack(found: SceneObject, item: SceneObject, target: SceneObject) -> bool:
+    """Judged by height, because the item can hide its target or merge with it."""
+    assert found.box and item.box and target.box
+    over = target.box.outside_m(np.array(found.box.center_m)) < 0
+    return bool(over and abs(found.box.top_m - target.box.top_m - item.box.size_m[2]) < _HEIGHT_SLACK_M)
 
 
 def _color(item: SceneObject) -> str:

@@ -16,7 +16,9 @@ from askfirst_core.ros.conversions import time_to_msg
 from askfirst_core.ros.joints import JointMonitor
 from plan_act_executor.motion import Trajectory
 
-_ARRIVED_RAD = 0.012
+_ARRIVED_RAD = 0.002
+_CLOSE_ENOUGH_RAD = 0.012  # Accepted after _SETTLE_S, since a load or a contact leaves some error.
+_SETTLE_S = 0.4
 _OFF_PATH_RAD = 0.12
 _STILL_RAD_S = 0.03
 _LATE_S = 3.0
@@ -44,7 +46,8 @@ class TopicArm:
                 errors = np.abs(trajectory.positions_rad - state.joints_rad).max(axis=1)
                 overtime_s = state.stamp_s - start.stamp_s - trajectory.times_s[-1]
                 speed = np.abs(state.joints_rad - before.joints_rad).max() / (state.stamp_s - before.stamp_s)
-                if overtime_s > 0 and errors[-1] < _ARRIVED_RAD and speed < _STILL_RAD_S:
+                tolerance = _ARRIVED_RAD if overtime_s < _SETTLE_S else _CLOSE_ENOUGH_RAD
+                if overtime_s > 0 and errors[-1] < tolerance and speed < _STILL_RAD_S:
                     return
                 if errors.min() > _OFF_PATH_RAD or overtime_s > _LATE_S:
                     raise AskfirstError(Code.ARM_FAULT, "The arm did not follow its trajectory; check for an obstruction.")

@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from transforms3d.euler import euler2mat
+
+from askfirst_core.errors import AskfirstError
+from askfirst_core.relations import rests_on
+from askfirst_sim.colors import PAINTS
+from moka_affordance.frames import Intrinsics
+from moka_affordance.naming import UNKNOWN, Namer
+from moka_affordance.tracking import Tracker
+
+
+def test_objects_are_measured_within_millimetres(look):
+    _, seen = look(("red block", 0.4, -0.3, 0.4), ("blue can", 0.68, 0.3), ("green bowl", 0.5, 0.05))
+    assert seen["red"].box.center_m == pytest.approx((0.4, -0.3, 0.02), abs=0.002)
+    assert seen["red"].box.size_m == pytest.approx((0.04, 0.04, 0.04), abs=0.002)
+    assert seen["blue"].box.center_m == pytest.approx((0.68, 0.3, 0.0475), abs=0.004)
+    assert seen["green"].box.size_m == pytest.approx((0.16, 0.16, 0.052), abs=0.004)
+    assert [color for color, item in seen.items() if item.rim_m] == ["green"]
+
+
+@pytest.mark.parametrize("model", ["block", "can", "ball"])
+def test_every_paint_gets_its_word(look, model):
+    specs = [(f"{color} {model}", 0.35 + 0.15 * (n // 4), -0.3 + 0.2 * (n % 4)) for n, color in enumerate(PAINTS)]
+    _, seen = look(*specs)
+    for name, x, y in specs:
+        assert seen[name.split()[0]].box.center_m[:2] == pytest.approx((x, y), abs=0.006)
+
+
+@pytest.mark.parametrize("below", ["blue bowl", "blue bin", "blue block"])
+def test_what_stands_in_or_on_something_is_an_object_of_its_own(look, below):
+    _, seen = look((below, 0.5, 0.0), ("red block", 0.5, 0.0))
+    red, blue = (replace(seen[color], id=color).described() for color in ("red", "blue"))
+    assert rests_on(red, blue)
+    assert not rests_on(blue, red)
+
+
+def test_an_empty_table_has_no_objects(photograph, detect):
+    assert detect(photograph()) == []
+
+
+@pytest.mark.parametrize("missing", [0.0, np.nan, np.inf, -np.inf])
+def test_holes_in_depth_do_not_move_an_object(photograph, detect, missing):
+    frame = photograph(("red block", 0.5, 0.1))
+    depth = frame.depth_m.copy()
+    depth[np.random.default_rng(0).random(depth.shape) < 0.05] = missing
+    (block,) = detect(replace(frame, depth_m=depth))
+    assert block.box.center_m == pytest.approx((0.5, 0.1, 0.02), abs=0.003)
+
+
+def test_a_displaced_camera_is_reported(photograph, detect):
+    frame = photograph(("red block", 0.5, 0.1))
+    tilt = np.eye(4)
+    tilt[:3, :3] = euler2mat(0, 0.08, 0)
+    with pytest.raises(AskfirstError, match="camera's pose"):
+        detect(replace(frame, base_from_camera=frame.base_from_camera @ tilt))
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda frame: {"depth_m": frame.depth_m * 1000}, "unit"),
+        (lambda frame: {"depth_m": frame.depth_m * 0}, "empty"),
+        (lambda frame: {"depth_m": frame.depth_m[::2, ::2]}, "aligned"),
+        (lambda frame: {"intrinsics": Intrinsics(277, 277, 160, 120)}, "do not fit"),
+    ],
+)
+def test_a_bad_frame_names_its_cause(photograph, change, cause):
+    frame = photograph()
+    with pytest.raises(AskfirstError, match=cause):
+        replace(frame, **change(frame))
+
+
+def test_each_kind_is_named_and_a_strange_shape_is_not(look):
+    kinds = {"red": "block", "blue": "can", "yellow": "ball", "white": "mug", "green": "bowl", "purple": "bin"}
+    specs = [(f"{c} {k}", 0.38 + 0.24 * (n // 3), -0.26 + 0.26 * (n % 3), n) for n, (c, k) in enumerate(kinds.items())]
+    frame, seen = look(*specs)
+    name = Namer()
+    assert dict(zip(seen, name(frame.color, list(seen.values())), strict=True)) == kinds
+    plank = replace(seen["red"], box=replace(seen["red"].box, size_m=(0.3, 0.04, 0.01)))
+    assert name(frame.color, [plank]) == [UNKNOWN]
+
+
+def test_an_id_lasts_only_while_its_object_stays_put(look):
+    tracker = Tracker(lambda _, seen: ["block"] * len(seen))
+
+    def ids(*specs):
+        frame, seen = look(*specs)
+        return {item.color: item.id for item in tracker.update(frame.color, list(seen.values()))}
+
+    first = ids(("red block", 0.4, 0), ("blue block", 0.5, 0), ("green block", 0.6, 0))
+    second = ids(("red block", 0.402, 0), ("blue block", 0.5, 0.1), ("pink block", 0.6, 0))
+    assert second["red"] == first["red"]
+    assert not {second["blue"], second["pink"]} & set(first.values())

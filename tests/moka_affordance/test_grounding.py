@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from askfirst_core.errors import AskfirstError, Code
+from moka_affordance import marks
+from moka_affordance.grounding import ground
+
+
+@pytest.fixture
+def step(look, robot):
+    """Grounds moving the red object with respect to the blue one."""
+
+    def step(placement, *specs):
+        frame, seen = look(*specs)
+        seen = {color: replace(item, id=color) for color, item in seen.items()}
+        return ground(frame, list(seen.values()), placement, seen["red"], seen.get("blue"), robot).affordances[0]
+
+    return step
+
+
+@pytest.mark.parametrize("yaw", [0.0, 0.4, 0.8, 1.2])
+def test_a_block_is_taken_from_above_by_two_opposite_faces(step, yaw):
+    affordance = step("in", ("red block", 0.45, -0.1, yaw), ("blue bowl", 0.5, 0.2))
+    pose = affordance.base_from_tool["grasp"]
+    assert pose[:3, 2] == pytest.approx((0, 0, -1))
+    assert pose[:3, 3] == pytest.approx((0.45, -0.1, 0.02), abs=0.004)
+    assert abs(np.sin(2 * (np.arctan2(pose[1, 1], pose[0, 1]) - yaw))) < 0.15
+    assert affordance.width_m == pytest.approx(0.04, abs=0.003)
+    assert affordance.base_from_tool["target"][:2, 3] == pytest.approx((0.5, 0.2), abs=0.008)
+
+
+def test_the_fingers_keep_clear_of_a_neighbour(step):
+    affordance = step("in", ("red block", 0.45, -0.1), ("green block", 0.45, -0.05), ("blue bowl", 0.5, 0.2))
+    assert abs(affordance.base_from_tool["grasp"][0, 1]) > 0.95
+
+
+def test_a_second_object_goes_next_to_the_first(step):
+    affordance = step("in", ("red ball", 0.45, -0.2), ("blue bin", 0.5, 0.2), ("green block", 0.47, 0.17))
+    assert np.linalg.norm(affordance.base_from_tool["target"][:2, 3] - (0.47, 0.17)) > 0.05
+
+
+def test_bringing_ends_in_the_delivery_zone(step, robot):
+    assert robot.delivery_zone.contains(step("delivery", ("red can", 0.5, 0.2)).base_from_tool["target"][:2, 3])
+
+
+@pytest.mark.parametrize(
+    ("placement", "specs", "code", "cause"),
+    [
+        ("in", [("red block", 0.4, 0), ("blue can", 0.6, 0)], Code.NO_ROOM, "no opening"),
+        ("on", [("red block", 0.4, 0), ("blue ball", 0.6, 0)], Code.NO_ROOM, "no flat top"),
+        ("in", [("red bowl", 0.4, -0.2), ("blue mug", 0.6, 0.1)], Code.NO_ROOM, "no room"),
+        ("in", [("red block", 0.4, 0), ("green block", 0.4, 0), ("blue bin", 0.6, 0.2)], Code.NOT_GRASPABLE, "first"),
+    ],
+)
+def test_an_impossible_step_says_why(step, placement, specs, code, cause):
+    with pytest.raises(AskfirstError, match=cause) as caught:
+        step(placement, *specs)
+    assert caught.value.code is code
+
+
+def test_six_distinct_marks_lie_on_their_object(look):
+    frame, seen = look(("red mug", 0.4, -0.2, 1.0), ("blue ball", 0.6, 0), ("green bin", 0.5, 0.25))
+    for item in seen.values():
+        proposed = marks.propose(frame, item.mask, "P")
+        assert len({mark.pixel for mark in proposed}) == 6
+        assert all(item.mask[mark.pixel[::-1]] and np.isfinite(mark.position_m).all() for mark in proposed)
+
+
+def test_tiles_count_from_the_bottom_left():
+    assert [marks.tile(pixel, (600, 800)) for pixel in ((0, 599), (799, 0), (400, 300))] == ["a1", "e5", "c3"]

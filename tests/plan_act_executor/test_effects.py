@@ -1,0 +1,31 @@
+import pytest
+
+from askfirst_core.robot import load_robot
+from askfirst_core.scene import Box, SceneObject
+from plan_act_executor.effects import achieved
+
+BOWL = SceneObject("bowl", "green bowl", Box((0.5, 0.2, 0.025), (0.16, 0.16, 0.05)), hollow=True)
+
+
+def block(object_id, y, color="red"):
+    return SceneObject(object_id, f"{color} block", Box((0.5, y, 0.025), (0.04, 0.04, 0.04)))
+
+
+ITEM, ALREADY_IN = block("item", -0.2), block("earlier", 0.23)
+
+
+@pytest.mark.parametrize(
+    ("after", "done"),
+    [
+        ([block("new", 0.18)], True),
+        ([ITEM], False),
+        ([], False),
+        ([block("new", 0.05)], False),
+        ([block("new", 0.18, "blue")], False),
+        ([ITEM, block("new", 0.18)], False),
+    ],
+    ids=["in the bowl", "never moved", "vanished", "dropped short", "another object", "a twin appeared"],
+)
+def test_done_needs_the_item_to_be_seen_in_place(after, done):
+    others = [BOWL, ALREADY_IN]
+    assert achieved("in", ITEM, BOWL, load_robot().delivery_zone, [ITEM, *others], [*after, *others]) is done

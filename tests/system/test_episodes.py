@@ -1,0 +1,100 @@
+"""Several tasks in one running stack, judged from the simulator's truth."""
+
+import signal
+
+import numpy as np
+import pytest
+from std_srvs.srv import SetBool, Trigger
+
+from askfirst.bench.basic import attempt
+from askfirst.dialogue import Operator
+from askfirst.simulation import simulation
+from askfirst_core.ros.waiting import call
+from askfirst_sim.basic_tasks import BasicTask, basic_task
+from askfirst_sim.judge import Goal, faults
+from askfirst_sim.scenes import Entry, to_body
+
+pytestmark = pytest.mark.gazebo
+
+INSTRUCTION = "put the block in the bin"
+
+
+@pytest.fixture(scope="module")
+def cell(tmp_path_factory):
+    with simulation(tmp_path_factory.mktemp("logs"), frame_rate_hz=2.0) as running:
+        yield running
+
+
+def table(block_xy=(0.45, -0.15)):
+    block = Entry(name="block", model="block", color="red", xy=block_xy, yaw=0.3)
+    return [to_body(block), to_body(Entry(name="bin", model="bin", color="blue", xy=(0.55, 0.2)))]
+
+
+def do(cell, when="", then=lambda: None, instruction=INSTRUCTION, answers=()):
+    """Run an instruction, calling `then` at the first line of the trace that holds `when`."""
+    pending = [then]
+    operator = Operator(answers, lambda line: when in line and pending and pending.pop()())
+    return cell.client.do(instruction, operator, cell.processes.check)
+
+
+@pytest.mark.parametrize("case", ["clear", "which_container", "missing", "unanswered"])
+def test_a_random_task_ends_right(cell, case):
+    assert attempt(cell, basic_task(case, np.random.default_rng([7, len(case)])), print)["faults"] == []
+
+
+@pytest.mark.parametrize(("words", "relation"), [("on", "on"), ("next to", "beside")])
+def test_on_and_beside(cell, words, relation):
+    bodies = [table()[0], to_body(Entry(name="can", model="can", color="green", xy=(0.55, 0.1)))]
+    task = BasicTask(relation, bodies, f"put the block {words} the can", [], "done", 0, Goal("block", relation, "can"))
+    assert attempt(cell, task, print)["faults"] == []
+
+
+def test_an_object_that_moves_during_the_question_is_not_chased(cell):
+    twin = to_body(Entry(name="twin", model="block", color="green", xy=(0.6, -0.1)))
+    cell.gazebo.set_table([*table(), twin])
+    start = cell.client.joints.next()
+    result = do(cell, "question", lambda: cell.gazebo.set_table([*table((0.4, -0.3)), twin]), answers=["red"])
+    assert (result.outcome, result.code) == ("failed", "object_lost")
+    assert cell.client.joints.next().joints_rad == pytest.approx(start.joints_rad, abs=1e-3)
+
+
+def test_a_grasp_on_nothing_is_never_done(cell):
+    cell.gazebo.set_table(table())
+    result = do(cell, "pre_grasp", lambda: cell.gazebo.set_table(table()[1:]))
+    assert (result.outcome, result.code, result.steps) == ("failed", "object_lost", [])
+
+
+def test_a_result_that_the_camera_cannot_confirm_is_not_done(cell):
+    cell.gazebo.set_table(table())
+    result = do(cell, "home", lambda: cell.gazebo.set_table(table((0.4, -0.3))))
+    assert (result.outcome, result.code) == ("failed", "not_verified")
+
+
+def test_stop_halts_the_arm_until_it_is_armed_again(cell):
+    stop, arm = cell.client.create_client(Trigger, "stop"), cell.client.create_client(SetBool, "set_armed")
+    cell.gazebo.set_table(table())
+    before = cell.gazebo.true_poses()
+
+    def stop_on_the_way():
+        while np.abs(cell.client.joints.next().joints_rad - cell.robot.arm.home).max() < 0.2:
+            pass
+        assert call(stop, Trigger.Request()).success
+
+    assert do(cell, "pre_grasp", stop_on_the_way).outcome == "cancelled"
+    cell.gazebo.wait(0.5)
+    halted = cell.client.joints.next().joints_rad
+    assert 0.15 < np.abs(halted - cell.robot.arm.home).max() < 0.8
+    assert do(cell).code == "disarmed"
+    cell.gazebo.wait(0.5)
+    assert cell.client.joints.next().joints_rad == pytest.approx(halted, abs=2e-3)
+    call(arm, SetBool.Request(data=True))
+    assert do(cell).outcome == "done"
+    assert faults(table(), before, cell.gazebo.true_poses(), Goal("block", "in", "bin")) == []
+
+
+def test_a_cancel_keeps_the_object_held_by_friction_and_blocks_the_next_task(cell):
+    cell.gazebo.set_table(table())
+    assert do(cell, "pre_contact", lambda: signal.raise_signal(signal.SIGINT)).outcome == "cancelled"
+    assert do(cell).code == "still_holding"
+    cell.gazebo.wait(2.0)
+    assert cell.gazebo.true_poses()["block"][2, 3] > 0.08

@@ -4,15 +4,5 @@ from introplan_planner.loading import load_planner
 
 
 @pytest.fixture(scope="session")
-def shipped():
+def planner():
     return load_planner()
-
-
-@pytest.fixture(scope="session")
-def planner(shipped):
-    return shipped[0]
-
-
-@pytest.fixture(scope="session")
-def language(shipped):
-    return shipped[1]

@@ -29,10 +29,10 @@ TWINS = (
 
 
 @pytest.fixture
-def left_by(planner, language):
+def left_by(planner):
     def narrow(instruction, objects, answer):
         situation = Situation(instruction, objects)
-        kept = AnswerReader(language, planner.skills).narrow(
+        kept = AnswerReader(planner.language, planner.skills).narrow(
             answer, planner.decide(situation).offered, situation
         )
         return " ".join(sorted(option.object_id + option.target_id for option in kept))

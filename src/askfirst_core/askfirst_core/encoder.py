@@ -1,11 +1,9 @@
 """The sentence-transformers model that turns instructions and names into vectors."""
 
 import hashlib
-import os
-import tempfile
+import io
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -13,17 +11,10 @@ from sentence_transformers import SentenceTransformer
 from transformers.utils.logging import disable_progress_bar
 
 from askfirst_core.pretrained import model_source
+from askfirst_core.storage import cache_dir, write_atomically
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _REMEMBERED = 50_000
-
-
-def cache_dir(name: str) -> Path:
-    """A folder for what can be computed again."""
-    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = Path(os.environ.get("ASKFIRST_CACHE") or user_cache / "askfirst") / name
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    return folder
 
 
 class TextEncoder:
@@ -51,9 +42,9 @@ class TextEncoder:
         key = hashlib.sha256("\n".join([MODEL, *texts]).encode()).hexdigest()[:16]
         path = cache_dir("embeddings") / f"v1-{key}.npy"
         if not path.exists():
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                np.save(file, self.embed(texts))
-            Path(file.name).replace(path)
+            content = io.BytesIO()
+            np.save(content, self.embed(texts))
+            write_atomically(path, content.getvalue())
         vectors = np.load(path)
         self._vectors.update(zip(texts, vectors, strict=True))
         return vectors

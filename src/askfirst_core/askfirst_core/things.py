@@ -69,6 +69,7 @@ class Profile:
 
 class Things:
     def __init__(self, file: ThingsFile) -> None:
+        self.file = file
         self.entries = file.entries()
         self.nouns = {name.lower() for name in file.things}
         self.group = {name.lower(): group for group, values in file.alternatives.items() for name in values}

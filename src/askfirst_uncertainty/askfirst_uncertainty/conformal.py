@@ -16,6 +16,11 @@ class Quantile:
     n: int
 
 
+def nonconformity(right_scores: Sequence[float], cover_all: bool) -> float:
+    """For a set that must hold one of the right options, or all of them. One not offered scores 0."""
+    return 1 - (min if cover_all else max)(right_scores, default=0.0)
+
+
 def conformal_rank(n: int, coverage: float, delta: float | None = None) -> int:
     """Which of n sorted scores bounds the next one with probability `coverage`; n + 1 if none does.
 

@@ -9,14 +9,12 @@ from pydantic import Field
 
 from askfirst_core.config import Strict
 from askfirst_core.options import NONE, Option
-from askfirst_uncertainty.conformal import conformal_quantile, examples_needed, risk_threshold
+from askfirst_uncertainty.conformal import conformal_quantile, examples_needed, nonconformity, risk_threshold
 from introplan_planner.examples import Example
 from introplan_planner.situation import Scored
 
 Share = Annotated[float, Field(gt=0, lt=1)]
 
-CALIBRATION_FILE = "calibration.yaml"
-FAMILIAR_FILE = "familiar.npz"
 _LIKELY = 0.5
 _MAX_FAMILIAR = 2000
 
@@ -34,7 +32,6 @@ class Goal(Strict):
 
 
 class Calibration(Strict):
-    version: Literal[1] = 1
     source: str
     fingerprint: str
     goal: Goal
@@ -67,12 +64,12 @@ def confidence(options: Sequence[Option]) -> float:
     return min(options[0].score, 1 - options[1].score if len(options) > 1 else 1.0)
 
 
-def nonconformity(example: Example, options: Sequence[Option], cover: str) -> float:
+def _miss(example: Example, options: Sequence[Option], cover: str) -> float:
     wanted = example.valid if cover == "all" else example.intended or example.valid
     scores = [
         max((option.score for option in options if step.matches(option)), default=0.0) for step in wanted
     ]
-    return 1 - (min(scores) if cover == "all" else max(scores))
+    return nonconformity(scores, cover == "all")
 
 
 def calibrate(
@@ -83,7 +80,7 @@ def calibrate(
     wrongs: dict[object, float] = defaultdict(float)
     for index, (example, result) in enumerate(zip(examples, scored, strict=True)):
         task, best = example.task or index, result.options[0]
-        misses[task] = max(misses[task], nonconformity(example, result.options, goal.cover))
+        misses[task] = max(misses[task], _miss(example, result.options, goal.cover))
         wrong = best.skill != NONE and not example.right_alone(best)
         wrongs[task] = max(wrongs[task], confidence(result.options) if wrong else 0.0)
     return Calibration(

@@ -11,6 +11,7 @@ from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.options import Option
 from askfirst_core.skills import Skill
 from introplan_planner.answers import AnswerReader, numbered
+from introplan_planner.examples import NOTHING, Example, Step
 from introplan_planner.planner import Decision
 from introplan_planner.questions import Wording
 from introplan_planner.situation import Situation
@@ -30,7 +31,6 @@ class Request:
     situation: Situation
     question: str
     reason: str
-    calibration: str
     options: list[Option]
     deadline_s: float  # On the monotonic clock, which a paused simulator cannot stop.
     timeout_s: float
@@ -43,6 +43,13 @@ class Result:
     request: Request
     ending: Ending
     option: Option | None = None
+
+    def example(self) -> Example | None:
+        """The answer as a label. Calling it off counts against every option, which errs on the safe side."""
+        if self.ending is Ending.EXPIRED:
+            return None
+        steps = (Step.of(self.option),) if self.option else NOTHING
+        return Example(self.request.situation, steps, steps)
 
 
 class HelpDesk:
@@ -65,7 +72,6 @@ class HelpDesk:
             situation,
             decision.question,
             decision.reason,
-            decision.calibration,
             decision.offered,
             deadline_s,
             timeout_s,

@@ -1,34 +1,100 @@
-"""Builds a planner from a folder: the shipped one, or one that `learn planner` or `label` wrote."""
+"""A planner's folder: the shipped one, or one that `learn planner` or `label` wrote."""
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import yaml
 
-from askfirst_core.config import load_yaml
+from askfirst_core.config import Strict, load_yaml
+from askfirst_core.encoder import shared_encoder
+from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.hazards import Hazards
+from askfirst_core.model_client import ModelClient
 from askfirst_core.skills import load_skills
+from askfirst_core.storage import write_atomically
 from askfirst_core.things import load_things
-from introplan_planner.calibration import CALIBRATION_FILE, FAMILIAR_FILE, Calibration
+from introplan_planner.calibration import Calibration
 from introplan_planner.english import DATA
-from introplan_planner.local.scorer import Language, LocalScorer
+from introplan_planner.files.text import json_records, read_text
+from introplan_planner.llm.knowledge import KnowledgeFile
+from introplan_planner.llm.methods import LlmSettings
+from introplan_planner.llm.scorer import LlmScorer
+from introplan_planner.local.adaptation import Adaptation
+from introplan_planner.local.scorer import READER_FILE, Language, LocalScorer
 from introplan_planner.local.weights import load_weights, save_weights
 from introplan_planner.planner import Planner
 
+PLANNER_FILE = "planner.yaml"
+_ADAPTATION_FILE, _FAMILIAR_FILE, _KNOWLEDGE_FILE = "adaptation.npz", "familiar.npz", "knowledge.json"
 
-def load_planner(folder: Path = DATA) -> tuple[Planner, Language]:
+
+class PlannerFile(Strict):
+    version: Literal[1]
+    adapted: bool = False
+    llm: LlmSettings | None = None
+    calibration: Calibration | None = None
+    learned: tuple[str, ...] = ()
+
+
+def local_planner(weights: Path = DATA) -> Planner:
+    """Neither adapted nor calibrated."""
     things, skills = load_things(), load_skills()
-    language = Language(things, folder)
-    planner = Planner(LocalScorer(language, skills), skills, Hazards(things))
-    if (folder / CALIBRATION_FILE).exists():
-        calibration = load_yaml(Calibration, folder / CALIBRATION_FILE)
-        embeddings = load_weights(folder / FAMILIAR_FILE)["embeddings"].astype(np.float32)
-        planner = replace(planner, calibration=calibration, familiar=embeddings)
-    return planner, language
+    language = Language(things, weights)
+    return Planner(LocalScorer(language, skills), language, skills, Hazards(things))
 
 
-def save_calibration(planner: Planner, folder: Path) -> None:
-    assert planner.calibration
-    save_weights(folder / FAMILIAR_FILE, {"embeddings": planner.familiar.astype(np.float16)})
-    (folder / CALIBRATION_FILE).write_text(yaml.safe_dump(planner.calibration.model_dump(), sort_keys=False))
+def load_planner(folder: Path | None = None, cache: Path | None = None) -> Planner:
+    """`cache` keeps a model's replies, for work that may be resumed."""
+    folder = folder or DATA
+    if not (folder / PLANNER_FILE).is_file():
+        raise AskfirstError(Code.BAD_INPUT, f"{folder} holds no planner; make one with learn planner --out.")
+    saved = load_yaml(PlannerFile, folder / PLANNER_FILE)
+    planner = local_planner(folder if (folder / READER_FILE).exists() else DATA)
+    adaptation = (
+        Adaptation(load_weights(folder / _ADAPTATION_FILE), shared_encoder()) if saved.adapted else None
+    )
+    local = LocalScorer(planner.language, planner.skills, adaptation)
+    planner = replace(planner, scorer=local, learned=frozenset(saved.learned))
+    if saved.llm:
+        path = folder / _KNOWLEDGE_FILE
+        cases = [
+            case for _, file in json_records(KnowledgeFile, read_text(path), path) for case in file.cases
+        ]
+        client = ModelClient(saved.llm.endpoint, cache)
+        scorer = LlmScorer(saved.llm, client, local, planner.skills, cases)
+        scorer.probe()
+        planner = replace(planner, scorer=scorer)
+    if saved.calibration:
+        familiar = load_weights(folder / _FAMILIAR_FILE)["embeddings"].astype(np.float32)
+        planner = replace(planner, calibration=saved.calibration, familiar=familiar)
+    return planner
+
+
+def save_planner(planner: Planner, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    scorer = planner.scorer
+    llm = scorer if isinstance(scorer, LlmScorer) else None
+    local = llm.local if llm else scorer
+    assert isinstance(local, LocalScorer)
+    if planner.language.folder != DATA or (folder / READER_FILE).exists():
+        for name in planner.language.files:
+            write_atomically(folder / name, (planner.language.folder / name).read_bytes())
+    if local.adaptation:
+        save_weights(folder / _ADAPTATION_FILE, local.adaptation.arrays)
+    if llm:
+        write_atomically(
+            folder / _KNOWLEDGE_FILE,
+            KnowledgeFile(cases=llm.knowledge.cases).model_dump_json(indent=1).encode(),
+        )
+    if planner.calibration:
+        save_weights(folder / _FAMILIAR_FILE, {"embeddings": planner.familiar.astype(np.float16)})
+    saved = PlannerFile(
+        version=1,
+        adapted=bool(local.adaptation),
+        llm=llm.settings if llm else None,
+        calibration=planner.calibration,
+        learned=tuple(sorted(planner.learned)),
+    )
+    write_atomically(folder / PLANNER_FILE, yaml.safe_dump(saved.model_dump(), sort_keys=False).encode())

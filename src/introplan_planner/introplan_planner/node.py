@@ -1,6 +1,7 @@
 """The introplan_planner node: decides what instructions mean, and keeps the questions for the operator."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -17,8 +18,10 @@ from askfirst_core.ros.conversions import object_from_msg, option_to_msg
 from askfirst_core.ros.nodes import NAMESPACE, declare_settings, reporting, run_node
 from askfirst_core.ros.qos import latched
 from introplan_planner.answers import AnswerReader
+from introplan_planner.files.datasets import append_example, default_labels
 from introplan_planner.help_desk import HelpDesk, Request, Result
 from introplan_planner.loading import load_planner
+from introplan_planner.local.scorer import LocalScorer
 from introplan_planner.planner import Verdict
 from introplan_planner.situation import Situation
 
@@ -27,15 +30,24 @@ _EXPIRY_PERIOD_S = 0.1
 
 class Settings(Strict):
     answer_timeout_s: float = Field(120.0, gt=0, description="How long a question waits for an answer.")
+    planner: str = Field(
+        "", description="A folder that learn planner or label wrote; empty for the shipped one."
+    )
+    labels: str = Field(
+        "", description="Where an uncalibrated planner keeps answers; empty for the user's state folder."
+    )
 
 
 class PlannerNode(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("introplan_planner", namespace=NAMESPACE, **options)
         self._settings = declare_settings(self, Settings)
-        self._planner, language = load_planner()
-        warm_up = Situation.from_names("bring me the widget", ["gizmo"], [])
-        language.read(warm_up.instruction, warm_up)
+        self._planner = load_planner(Path(self._settings.planner) if self._settings.planner else None)
+        language = self._planner.language
+        LocalScorer(language, self._planner.skills).score(
+            Situation.from_names("bring the widget", ["gizmo"])
+        )  # Warms up.
+        self.get_logger().info(f"Scorer: {self._planner.scorer.name}. Calibration: {self._planner.basis}.")
         self._requests = self.create_publisher(HelpRequestArray, "help_requests", latched())
         self._results = self.create_publisher(HelpResult, "help_results", latched(50))
         self._decisions = self.create_publisher(PredictionSet, "prediction_sets", 10)
@@ -60,8 +72,8 @@ class PlannerNode(Node):
         with reporting(self, response):
             if not 0 <= request.timeout_s < math.inf:
                 raise AskfirstError(Code.BAD_INPUT, "timeout_s must be 0 or a positive number of seconds.")
-            situation = Situation(
-                request.instruction, tuple(map(object_from_msg, request.objects)), tuple(request.places)
+            situation = Situation.of(
+                request.instruction, list(map(object_from_msg, request.objects)), request.places
             )
             decision = self._planner.decide(situation)
             if decision.verdict is Verdict.ASK:
@@ -111,6 +123,12 @@ class PlannerNode(Node):
         if result.option:
             message.option = option_to_msg(result.option)
         self._results.publish(message)
+        # Once it acts alone, the answers are no fair sample of its tasks.
+        if not self._planner.acts_alone and (example := result.example()):
+            try:
+                append_example(Path(self._settings.labels or default_labels()), example)
+            except OSError as error:
+                self.get_logger().error(f"The answer was not kept as a label: {error}")
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from askfirst_core.options import NONE, Option
 from askfirst_core.skills import Skill
 from introplan_planner.calibration import Calibration, Goal, calibrate, confidence, familiar, likely
 from introplan_planner.examples import Example
+from introplan_planner.local.scorer import Language
 from introplan_planner.questions import Wording
 from introplan_planner.situation import Scored, Scorer, Situation
 
@@ -38,14 +39,25 @@ class Decision:
 @dataclass(frozen=True)
 class Planner:
     scorer: Scorer
+    language: Language  # Reads the answers.
     skills: dict[str, Skill]
     hazards: Hazards | None
     calibration: Calibration | None = None
     familiar: np.ndarray = field(default_factory=lambda: np.zeros(0))  # Embeddings of its instructions.
+    learned: frozenset[str] = frozenset()  # The wordings it was fitted on, which must not calibrate it.
 
     @property
     def calibrated(self) -> bool:
         return self.calibration is not None and self.calibration.fingerprint == self.scorer.fingerprint
+
+    @property
+    def acts_alone(self) -> bool:
+        return self.calibrated and self.calibration is not None and self.calibration.act_threshold is not None
+
+    @property
+    def basis(self) -> str:
+        """What its decisions rest on."""
+        return str(self.calibration) if self.calibrated else "uncalibrated: no bound is claimed"
 
     def calibrated_on(
         self, examples: Sequence[Example], scored: Sequence[Scored], goal: Goal, source: str
@@ -88,9 +100,7 @@ class Planner:
         if not any(option.in_set for option in options):
             options[0] = replace(options[0], in_set=True)
         refusal = scored.reason or "I found nothing safe to do that fits the instruction."
-        decision = Decision(
-            Verdict.REFUSE, options, "", refusal, str(calibration or "uncalibrated: no bound is claimed")
-        )
+        decision = Decision(Verdict.REFUSE, options, "", refusal, self.basis)
         if not decision.offered:
             return decision
         if len(decision.offered) > 1:

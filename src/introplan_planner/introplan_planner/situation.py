@@ -1,6 +1,7 @@
 """An instruction with the scene it was given in, and what a scorer makes of the two."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -54,15 +55,26 @@ class Situation:
         return {thing.id: thing.name for thing in self.things} | {USER: USER, "": ""}
 
     @classmethod
-    def from_names(cls, instruction: str, objects: list[str], places: list[str]) -> "Situation":
-        """Each object's id is its name, numbered when several share it."""
-        seen: Counter[str] = Counter()
-        things = []
-        for name in objects:
-            seen[name] += 1
-            things.append(SceneObject(name if seen[name] == 1 else f"{name} #{seen[name]}", name))
-        named = (place for place in dict.fromkeys(places) if place not in seen and place.lower() != USER)
-        return cls(instruction, tuple(things), tuple(named))
+    def of(cls, instruction: str, objects: Sequence[SceneObject], places: Sequence[str]) -> "Situation":
+        """Without places that are listed twice, or that are targets anyway."""
+        taken = {USER, *(item.id for item in objects)}
+        return cls(
+            instruction, tuple(objects), tuple(place for place in dict.fromkeys(places) if place not in taken)
+        )
+
+    @classmethod
+    def from_names(cls, instruction: str, objects: Sequence[str], places: Sequence[str] = ()) -> "Situation":
+        return cls.of(instruction, list(map(SceneObject, numbered_ids(objects), objects)), places)
+
+
+def numbered_ids(names: Sequence[str]) -> list[str]:
+    """Each name is its own id, numbered from the second use on."""
+    seen: Counter[str] = Counter()
+    ids = []
+    for name in names:
+        seen[name] += 1
+        ids.append(name if seen[name] == 1 else f"{name} #{seen[name]}")
+    return ids
 
 
 def require_text(what: str, text: str, limit: int) -> None:

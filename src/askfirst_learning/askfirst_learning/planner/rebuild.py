@@ -12,7 +12,7 @@ from askfirst_learning.planner.train_guesser import train_guesser
 from askfirst_learning.planner.train_reader import train_reader
 from introplan_planner.calibration import Goal
 from introplan_planner.examples import Example
-from introplan_planner.loading import load_planner, save_calibration
+from introplan_planner.loading import local_planner
 from introplan_planner.local.scorer import GUESSER_FILE, READER_FILE
 from introplan_planner.planner import Planner
 
@@ -26,8 +26,7 @@ def rebuild(folder: Path, say: Callable[[str], None], sentences: int = SENTENCES
     train_reader(encoder, things, folder / READER_FILE, sentences, EPOCHS, say)
     say("Training the guesser")
     train_guesser(encoder, things, folder / GUESSER_FILE)
-    say("Calibrating")
-    return calibrate_on_generated(folder)
+    return local_planner(folder)
 
 
 def generated_examples(count: int, seed: int) -> list[Example]:
@@ -36,10 +35,7 @@ def generated_examples(count: int, seed: int) -> list[Example]:
     return [synthesiser.example() for _ in range(count)]
 
 
-def calibrate_on_generated(folder: Path) -> Planner:
-    planner, _ = load_planner(folder)
+def calibrate_on_generated(planner: Planner) -> Planner:
     examples = generated_examples(_CALIBRATION_TASKS, seed=0)
     scored = [planner.score(example.situation) for example in examples]
-    planner = planner.calibrated_on(examples, scored, Goal(coverage=0.95), "generated text")
-    save_calibration(planner, folder)
-    return planner
+    return planner.calibrated_on(examples, scored, Goal(coverage=0.95), "generated text")

@@ -27,7 +27,7 @@ REASONS = {
 class Factors:
     """Rows are the scene's things; columns are those things and then the user."""
 
-    request: float
+    request: np.ndarray
     objects: np.ndarray
     targets: np.ndarray  # Given the row's object.
     placements: list[str]  # For each column.
@@ -84,7 +84,7 @@ def factorise(reading: Reading, situation: Situation, matcher: Matcher) -> Facto
             situation,
             "is the thing to be moved" if alone or holds is True else "cannot hold it",
         )
-    return Factors(request, objects, targets, [*placements, "delivery"], reason)
+    return Factors(np.full(len(objects), request), objects, targets, [*placements, "delivery"], reason)
 
 
 def _sorted_waste(named: Phrase, objects: np.ndarray, scene: Referents, things: Things) -> np.ndarray:

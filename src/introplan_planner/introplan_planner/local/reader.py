@@ -71,6 +71,8 @@ class Reading:
     target: Phrase
     clarity: float  # The least certain role of any word.
     embedding: np.ndarray  # Of the whole sentence, unit length.
+    object_embedding: np.ndarray  # Of the words about each, or with none of the words about neither.
+    target_embedding: np.ndarray
 
     @property
     def intent(self) -> str:
@@ -99,6 +101,15 @@ class Reader:
         def span(role: str) -> tuple[str, ...]:
             return tuple(word for word, its in zip(words, roles.tolist(), strict=True) if ROLES[its] == role)
 
+        def embedding(*prefixes: str) -> np.ndarray:
+            labels = [ROLES[role] for role in roles.tolist()]
+            rows = [label.startswith(prefixes) for label in labels]
+            rows = rows if any(rows) else [not label or all(labels) for label in labels]
+            # Mostly the words alone, so that a phrase is recognised in another sentence.
+            return _unit(
+                _unit(states[rows, :_STATE].mean(0)) + 0.4 * _unit(states[rows, -_STATE:].mean(0))
+            ).numpy()
+
         return Reading(
             intents,
             Phrase(span("object"), span("object_not"), span("object_near"), span("hint")),
@@ -107,9 +118,15 @@ class Reader:
                 (sure for word, sure in zip(words, certainty.tolist(), strict=True) if _matters(word)),
                 default=1.0,
             ),
-            nn.functional.normalize(states[:, -_STATE:].mean(0), dim=0).numpy(),
+            _unit(states[:, -_STATE:].mean(0)).numpy(),
+            embedding("object", "hint"),
+            embedding("target"),
         )
 
 
 def _matters(word: str) -> bool:
     return word[0].isalnum() and word not in EMPTY_WORDS
+
+
+def _unit(vector: torch.Tensor) -> torch.Tensor:
+    return nn.functional.normalize(vector, dim=0)

@@ -10,7 +10,7 @@ from askfirst_core.options import NONE, USER, Option
 from askfirst_core.skills import Skill
 from askfirst_core.things import Things
 from askfirst_core.words import split_words
-from introplan_planner.english import DATA
+from introplan_planner.local.adaptation import Adaptation
 from introplan_planner.local.factors import Factors, factorise
 from introplan_planner.local.guesser import Evidence, Guesser
 from introplan_planner.local.matcher import Matcher
@@ -19,23 +19,26 @@ from introplan_planner.local.weights import load_weights
 from introplan_planner.situation import Scored, Situation
 
 READER_FILE, GUESSER_FILE = "reader.npz", "guesser.npz"
-_WORTH_LISTING = 0.02
+_WORTH_LISTING = 0.05
 
 
 class Language:
     """The trained parts that read instructions and answers, whichever scorer decides."""
 
-    def __init__(self, things: Things, folder: Path = DATA) -> None:
+    files = (READER_FILE, GUESSER_FILE)
+
+    def __init__(self, things: Things, folder: Path) -> None:
         encoder = shared_encoder()
-        files = [folder / READER_FILE, folder / GUESSER_FILE]
+        self.folder = folder
         wordings = (wording for name, entry in things.entries.items() for wording in (name, *entry.also))
         self._reader = Reader(
-            encoder, files[0], {word for wording in wordings for word in split_words(wording)}
+            encoder, folder / READER_FILE, {word for each in wordings for word in split_words(each)}
         )
-        self.matcher = Matcher(things, Guesser(Evidence(things, encoder), load_weights(files[1])))
-        self.fingerprint = hashlib.sha256(
-            MODEL.encode() + b"".join(file.read_bytes() for file in files)
-        ).hexdigest()[:16]
+        self.matcher = Matcher(
+            things, Guesser(Evidence(things, encoder), load_weights(folder / GUESSER_FILE))
+        )
+        knowledge = (MODEL + things.file.model_dump_json()).encode()
+        self.fingerprint = _digest(knowledge, *((folder / name).read_bytes() for name in self.files))
 
     def read(self, text: str, situation: Situation) -> Reading:
         return self._reader.read(
@@ -47,29 +50,49 @@ class LocalScorer:
     name = "local"
     least_confidence = 0.85
 
-    def __init__(self, language: Language, skills: dict[str, Skill]) -> None:
-        self.language = language
-        self.fingerprint = language.fingerprint
+    def __init__(
+        self, language: Language, skills: dict[str, Skill], adaptation: Adaptation | None = None
+    ) -> None:
+        self.language, self.adaptation = language, adaptation
+        learned = [array.tobytes() for _, array in sorted(adaptation.arrays.items())] if adaptation else []
+        self.fingerprint = _digest(language.fingerprint.encode(), *learned)
         # The reader knows placements. The first skill with each one carries it out.
-        self._skill = {skill.placement: name for name, skill in reversed(skills.items())}
+        self._skill: dict[str, str] = {skill.placement: name for name, skill in reversed(skills.items())}
 
     def factors(self, reading: Reading, situation: Situation) -> Factors:
-        return factorise(reading, situation, self.language.matcher)
+        factors = factorise(reading, situation, self.language.matcher)
+        return self.adaptation.apply(factors, reading, situation) if self.adaptation else factors
 
     def score(self, situation: Situation) -> Scored:
         reading = self.language.read(situation.instruction, situation)
         factors = self.factors(reading, situation)
-        scores = np.minimum(np.minimum(factors.objects[:, None], factors.targets), factors.request)
-        scores *= [placement in self._skill for placement in factors.placements]
-        ids = [*(thing.id for thing in situation.things), USER]
-        options = [
-            Option(
-                self._skill[factors.placements[column]],
-                ids[row],
-                ids[column],
-                score=float(scores[row, column]),
-            )
-            for row, column in np.argwhere(scores >= _WORTH_LISTING)
-        ]
-        options.append(Option(NONE, score=1 - float(scores.max(initial=0))))
+        scores = np.minimum(np.minimum(factors.request, factors.objects)[:, None], factors.targets)
+        options = self._options(situation, factors, scores, _WORTH_LISTING)
+        options.append(Option(NONE, score=1 - max((option.score for option in options), default=0.0)))
         return Scored(options, factors.reason, embedding=reading.embedding)
+
+    def candidates(self, situation: Situation, count: int | None = None) -> list[Option]:
+        """The likeliest steps if this is a request at all, for a model or a person to choose from."""
+        reading = self.language.read(situation.instruction, situation)
+        factors = self.factors(reading, situation)
+        names = shared_encoder().embed([*(thing.name for thing in situation.things), USER])
+        nearness = 0.01 * (1 + names @ reading.embedding)  # Orders the things that nothing else favours.
+        rows = (factors.objects + nearness[:-1]) * (np.arange(len(factors.objects)) < len(situation.objects))
+        scores = rows[:, None] * (factors.targets + nearness) * (1 - np.eye(*factors.targets.shape))
+        return sorted(self._options(situation, factors, scores, 1e-9), key=lambda option: -option.score)[
+            :count
+        ]
+
+    def _options(
+        self, situation: Situation, factors: Factors, scores: np.ndarray, least: float
+    ) -> list[Option]:
+        ids = [*(thing.id for thing in situation.things), USER]
+        return [
+            Option(skill, ids[row], ids[column], score=float(scores[row, column]))
+            for row, column in np.argwhere(scores >= least)
+            if (skill := self._skill.get(factors.placements[column]))
+        ]
+
+
+def _digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]

@@ -1,5 +1,6 @@
 """Arrays on disk, with a format version and without pickles."""
 
+import io
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,12 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.storage import write_atomically
 
 VERSION = 1
 
 
 def save_weights(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
-    np.savez_compressed(path, allow_pickle=False, version=VERSION, **arrays)
+    content = io.BytesIO()
+    np.savez_compressed(content, allow_pickle=False, version=VERSION, **arrays)
+    write_atomically(path, content.getvalue())
 
 
 def load_weights(path: Path) -> dict[str, np.ndarray]:

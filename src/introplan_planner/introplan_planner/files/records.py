@@ -1,0 +1,125 @@
+"""Situations and examples as JSON records, and back."""
+
+import difflib
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, model_validator
+
+from askfirst_core.config import Strict
+from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.options import NONE, USER
+from askfirst_core.scene import Box, SceneObject, Vector
+from introplan_planner.examples import NOTHING, Example, Step
+from introplan_planner.files.text import split_names
+from introplan_planner.situation import Situation, numbered_ids
+
+_AS_LIST = BeforeValidator(lambda value: split_names(value) if isinstance(value, str) else value or [])
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, dict) else value)
+Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
+
+
+class ObjectRecord(Strict):
+    name: str
+    id: str = ""
+    center: Vector | None = None
+    size: Vector = (0.04, 0.04, 0.04)
+    yaw: float = 0.0
+    hollow: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_name(cls, data: Any) -> Any:
+        return data if isinstance(data, dict) else {"name": data}
+
+
+class StepRecord(Strict):
+    skill: Text = ""
+    object: Text = ""
+    target: Text = ""
+
+    def step(self, situation: Situation, skills: list[str]) -> Step:
+        skill = self.skill.lower().replace(" ", "_").replace("-", "_")
+        if skill == NONE:
+            return Step(NONE)
+        if skill and skill not in skills:
+            raise AskfirstError(
+                Code.BAD_INPUT, f"Unknown skill '{self.skill}'; choose from {', '.join([*skills, NONE])}."
+            )
+        target = self.target or (USER if skill == "bring" else "")
+        return Step(skill, _find(self.object, "object", situation), _find(target, "target", situation))
+
+
+class Record(Strict):
+    """One line of a batch, or with `valid` one example."""
+
+    version: Literal[1] = 1
+    id: Text = ""
+    instruction: str
+    objects: Annotated[tuple[ObjectRecord, ...], _AS_LIST]
+    places: Annotated[tuple[str, ...], _AS_LIST] = ()
+    valid: Annotated[tuple[StepRecord, ...] | None, _ONE_OR_MORE] = None
+    intended: Annotated[tuple[StepRecord, ...], _ONE_OR_MORE] = ()
+    task: Text = ""
+    category: Text = ""
+
+    def situation(self) -> Situation:
+        ids = numbered_ids([item.name for item in self.objects])
+        objects = [
+            SceneObject(
+                item.id or key, item.name, item.center and Box(item.center, item.size, item.yaw), item.hollow
+            )
+            for item, key in zip(self.objects, ids, strict=True)
+        ]
+        return Situation.of(self.instruction, objects, self.places)
+
+    def example(self, skills: list[str]) -> Example:
+        if self.valid is None:
+            raise AskfirstError(Code.BAD_INPUT, 'An example needs "valid": its right steps, or [] to refuse.')
+        situation = self.situation()
+        valid, intended = (
+            tuple(dict.fromkeys(s.step(situation, skills) for s in steps))
+            for steps in (self.valid, self.intended)
+        )
+        return Example(situation, valid or NOTHING, intended, task=self.task, category=self.category)
+
+
+def to_record(example: Example) -> Record:
+    def described(item: SceneObject) -> ObjectRecord:
+        box = (
+            {"center": item.box.center_m, "size": item.box.size_m, "yaw": item.box.yaw_rad}
+            if item.box
+            else {}
+        )
+        return ObjectRecord.model_validate({"id": item.id, "name": item.name, "hollow": item.hollow, **box})
+
+    def steps(labels: tuple[Step, ...]) -> tuple[StepRecord, ...]:
+        return tuple(
+            StepRecord(skill=step.skill, object=step.object_id, target=step.target_id) for step in labels
+        )
+
+    situation = example.situation
+    return Record(
+        instruction=situation.instruction,
+        objects=tuple(map(described, situation.objects)),
+        places=situation.places,
+        valid=steps(example.valid),
+        intended=steps(example.intended),
+        task=example.task,
+        category=example.category,
+    )
+
+
+def _find(name: str, what: str, situation: Situation) -> str:
+    """The id that a label stands for. Letter case does not matter."""
+    ids = [thing.id for thing in situation.things] + ([USER] if what == "target" else [])
+    if name in ids:
+        return name
+    found = [key for key in ids if name.casefold() in (key.casefold(), situation.names[key].casefold())]
+    if len(found) == 1:
+        return found[0]
+    nearest = difflib.get_close_matches(name, ids, n=1)
+    problem = "fits several things; use an id" if found else "is not among that example's objects and places"
+    hint = f" (did you mean '{nearest[0]}'?)" if nearest and not found else ""
+    raise AskfirstError(
+        Code.BAD_INPUT, f"The {what} '{name}' {problem}{hint}." if name else f"A step has no {what}."
+    )

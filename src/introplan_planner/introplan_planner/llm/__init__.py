@@ -1,0 +1,1 @@
+"""IntroPlan and its baselines, on a language model at an OpenAI-compatible endpoint."""

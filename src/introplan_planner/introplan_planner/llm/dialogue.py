@@ -1,0 +1,90 @@
+"""The questions that the pipeline puts to the model. Worked cases go before each as earlier turns."""
+
+import json
+import random
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import jinja2
+from pydantic import BaseModel, ConfigDict, create_model
+
+from askfirst_core.model_client import Messages, ModelClient
+from askfirst_core.options import USER
+from askfirst_core.skills import Skill
+from introplan_planner.english import DATA
+from introplan_planner.llm.knowledge import Case
+
+PROMPTS = DATA / "prompts"
+PROPOSALS = 4
+_MAX_TOKENS = {"propose": 300, "reason": 120, "choose": 100}
+
+
+class Dialogue:
+    def __init__(self, client: ModelClient, skills: dict[str, Skill]) -> None:
+        self.client, self._skills = client, skills
+        templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(PROMPTS), trim_blocks=True, undefined=jinja2.StrictUndefined
+        )
+        templates.filters["quoted"] = _quoted
+        self._system = templates.get_template("system.j2").render(skills=skills)
+        self._question = templates.get_template("question.j2")
+
+    def messages(self, stage: str, case: Case, shown: Sequence[Case]) -> Messages:
+        turns = [("system", self._system)]
+        for example in shown:
+            turns += [
+                ("user", self._question.render(stage=stage, case=example)),
+                ("assistant", _answer(stage, example)),
+            ]
+        turns.append(("user", self._question.render(stage=stage, case=case)))
+        return [{"role": role, "content": content} for role, content in turns]
+
+    def propose(self, case: Case, shown: Sequence[Case]) -> list[tuple[str, str, str]]:
+        """Steps that name only skills and things that exist."""
+        targets = (*case.objects, *case.places, USER)
+        step = _schema(
+            "Step", skill=_one_of(self._skills), object=_one_of(case.objects), target=_one_of(targets)
+        )
+        schema = _schema("Steps", **{f"step_{number}": step for number in range(1, PROPOSALS + 1)})
+        reply = self.client.structured(self.messages("propose", case, shown), schema, _MAX_TOKENS["propose"])
+        steps = []
+        for proposal in reply.model_dump().values():
+            delivers = self._skills[proposal["skill"]].placement == "delivery"
+            target = USER if delivers else proposal["target"]
+            if delivers or target not in (USER, proposal["object"]):
+                steps.append((proposal["skill"], proposal["object"], target))
+        return list(dict.fromkeys(steps))
+
+    def reason(self, case: Case, shown: Sequence[Case]) -> str:
+        """With the case's valid options known, why they are; otherwise, thoughts on which might be."""
+        messages = self.messages("explain" if case.valid else "reason", case, shown)
+        return " ".join(self.client.complete(messages, _MAX_TOKENS["reason"]).text.split())
+
+    def choose(self, case: Case, shown: Sequence[Case]) -> tuple[str, ...]:
+        schema = _schema("Valid", **dict.fromkeys(case.letters, bool))
+        reply = self.client.structured(self.messages("choose", case, shown), schema, _MAX_TOKENS["choose"])
+        return tuple(letter for letter, valid in reply.model_dump().items() if valid) or (case.letters[-1],)
+
+
+def _answer(stage: str, case: Case) -> str:
+    if stage == "propose":
+        steps = (dict(zip(("skill", "object", "target"), option, strict=True)) for option in case.options)
+        return json.dumps({f"step_{number}": step for number, step in enumerate(steps, 1)})
+    if stage == "choose":
+        return json.dumps({letter: letter in case.valid for letter in case.letters})
+    # Always showing the first valid letter would teach a liking for early ones.
+    return random.Random(case.instruction).choice(case.valid) if stage == "score" else case.reasoning
+
+
+def _quoted(value: object) -> str:
+    """As JSON, in which a user's text can break no line and spell no chat control token."""
+    return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")
+
+
+def _one_of(names: Any) -> Any:
+    return Literal[tuple(names)]
+
+
+def _schema(title: str, **fields: Any) -> type[BaseModel]:
+    required: dict[str, Any] = {name: (kind, ...) for name, kind in fields.items()}
+    return create_model(title, __config__=ConfigDict(extra="forbid"), **required)

@@ -1,3 +1,13 @@
+from pathlib import Path
+
 from setuptools import setup
 
-setup()
+ROOT = Path("../..")
+
+setup(
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/askfirst"]),
+        ("share/askfirst", ["package.xml"]),
+        *((f"share/askfirst/{f.parent.relative_to(ROOT)}", [str(f)]) for f in ROOT.glob("config/**/*.yaml")),
+    ]
+)

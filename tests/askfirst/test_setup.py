@@ -13,7 +13,9 @@ from askfirst.runtime.layout import WORKSPACE, Runtime
 
 def test_an_interrupted_set_up_resumes_where_it_stopped(tmp_path, monkeypatch):
     def stage(name, script):
-        return install.Stage(name, ["sh", "-c", f"echo {name} >> {tmp_path}/ran; {script}"], {}, tmp_path / name)
+        return install.Stage(
+            name, ["sh", "-c", f"echo {name} >> {tmp_path}/ran; {script}"], {}, tmp_path / name
+        )
 
     plan = [stage("first", "true"), stage("second", f"test -e {tmp_path}/online || (echo no network; false)")]
     monkeypatch.setattr(install, "stages", lambda *_: plan)
@@ -26,7 +28,9 @@ def test_an_interrupted_set_up_resumes_where_it_stopped(tmp_path, monkeypatch):
     assert (tmp_path / "ran").read_text().split() == ["first", "second", "second"]
 
 
-@pytest.mark.parametrize(("fact", "value"), [("machine", "aarch64"), ("system", "Darwin"), ("libc_ver", ("glibc", "2.17"))])
+@pytest.mark.parametrize(
+    ("fact", "value"), [("machine", "aarch64"), ("system", "Darwin"), ("libc_ver", ("glibc", "2.17"))]
+)
 def test_an_unsupported_platform_gets_one_sentence(monkeypatch, fact, value):
     monkeypatch.setattr(platform, fact, lambda: value)
     with pytest.raises(install.SetupError, match=r"^The runtime needs x86-64 Linux [^\n]*\.$"):
@@ -42,7 +46,9 @@ def test_a_sourced_ros_installation_does_not_leak_in(monkeypatch):
 def test_help_and_usage_errors_need_no_runtime(tmp_path):
     def run(*words):
         environment = {**os.environ, "ASKFIRST_CACHE": str(tmp_path / "cache")}
-        return subprocess.run([sys.executable, WORKSPACE / "run", *words], env=environment, capture_output=True, text=True)
+        return subprocess.run(
+            [sys.executable, WORKSPACE / "run", *words], env=environment, capture_output=True, text=True
+        )
 
     assert "--answer" in run("demo", "--help").stdout
     wrong = run("demo", "--seed", "x", "--json")
@@ -61,5 +67,7 @@ def test_the_wheel_gives_the_same_command_outside_the_checkout(tmp_path):
     run(*pip, "install", "--no-index", "--target", "site", wheel, check=True)
     environment = {key: value for key, value in os.environ.items() if key != "ASKFIRST_CONFIG"}
     words = ["plan", "put the block in the bowl", "--objects", "red block,green bowl", "--json"]
-    planned = run(tmp_path / "site/bin/askfirst", *words, env={**environment, "PYTHONPATH": str(tmp_path / "site")})
+    planned = run(
+        tmp_path / "site/bin/askfirst", *words, env={**environment, "PYTHONPATH": str(tmp_path / "site")}
+    )
     assert json.loads(planned.stdout)["decision"] == "act"

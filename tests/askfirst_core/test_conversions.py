@@ -18,8 +18,12 @@ def sent(message):
 
 
 def test_quaternions_are_in_ros_order():
-    quarter_about_z = conversions.pose_to_msg(compose([0, 0, 0], euler2mat(0, 0, 1.0), np.ones(3))).orientation
-    assert (quarter_about_z.x, quarter_about_z.z, quarter_about_z.w) == pytest.approx((0, np.sin(0.5), np.cos(0.5)))
+    quarter_about_z = conversions.pose_to_msg(
+        compose([0, 0, 0], euler2mat(0, 0, 1.0), np.ones(3))
+    ).orientation
+    assert (quarter_about_z.x, quarter_about_z.z, quarter_about_z.w) == pytest.approx(
+        (0, np.sin(0.5), np.cos(0.5))
+    )
     pose = compose([1, 2, 3], euler2mat(0.3, -0.7, 2.0), np.ones(3))
     assert conversions.pose_from_msg(sent(conversions.pose_to_msg(pose))) == pytest.approx(pose)
 
@@ -41,14 +45,19 @@ def image(pixels, encoding, padding=0):
     )
 
 
-@pytest.mark.parametrize(("kind", "encoding", "scale"), [("<u2", "16UC1", 1000), (">u2", "16UC1", 1000), ("<f4", "32FC1", 1)])
+@pytest.mark.parametrize(
+    ("kind", "encoding", "scale"), [("<u2", "16UC1", 1000), (">u2", "16UC1", 1000), ("<f4", "32FC1", 1)]
+)
 def test_depth_is_metres_whatever_the_encoding(kind, encoding, scale):
     metres = np.array([[0.5, 1.25], [0.0, 2.0]])
     assert depth_from_msg(image((metres * scale).astype(kind), encoding, padding=4)) == pytest.approx(metres)
 
 
 def test_bgr_becomes_rgb():
-    assert color_from_msg(image(np.uint8([[[1, 2, 3]], [[4, 5, 6]]]), "bgr8", padding=1)).tolist() == [[[3, 2, 1]], [[6, 5, 4]]]
+    assert color_from_msg(image(np.uint8([[[1, 2, 3]], [[4, 5, 6]]]), "bgr8", padding=1)).tolist() == [
+        [[3, 2, 1]],
+        [[6, 5, 4]],
+    ]
 
 
 def test_another_encoding_is_refused_by_name():

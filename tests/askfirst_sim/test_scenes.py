@@ -40,7 +40,9 @@ def test_a_mesh_is_found_beside_the_scene_and_centred(scene, tmp_path):
 
 
 def test_objects_at_one_place_stand_in_or_on_each_other(scene):
-    inside, _, _, on_top = scene("{name: c, model: block, xy: [0.5, 0.2]}", BOWL, BLOCK, BLOCK.replace("a,", "d,"))
+    inside, _, _, on_top = scene(
+        "{name: c, model: block, xy: [0.5, 0.2]}", BOWL, BLOCK, BLOCK.replace("a,", "d,")
+    )
     assert (inside.base_m, on_top.base_m) == pytest.approx((0.004, 0.04), abs=0.001)
 
 

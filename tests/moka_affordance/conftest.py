@@ -29,8 +29,14 @@ def render(bodies):
     for number, body in enumerate(bodies):
         on, mesh, texture = hits["geometry_ids"] == number, body.shape.mesh, np.asarray(body.shape.texture)
         weights = np.column_stack([1 - hits["primitive_uvs"][on].sum(axis=1), hits["primitive_uvs"][on]])
-        uv = (mesh.visual.uv[mesh.faces[hits["primitive_ids"][on]]] * weights[..., None]).sum(axis=1).clip(0, 1)
-        color[on] = texture[((1 - uv[:, 1]) * (len(texture) - 1)).astype(int), (uv[:, 0] * (texture.shape[1] - 1)).astype(int)]
+        uv = (
+            (mesh.visual.uv[mesh.faces[hits["primitive_ids"][on]]] * weights[..., None])
+            .sum(axis=1)
+            .clip(0, 1)
+        )
+        color[on] = texture[
+            ((1 - uv[:, 1]) * (len(texture) - 1)).astype(int), (uv[:, 0] * (texture.shape[1] - 1)).astype(int)
+        ]
     color *= 0.72 + 0.18 * np.abs(hits["primitive_normals"] @ [0.5, -0.3, 0.8])[..., None]
     return Frame(color.astype(np.uint8), hits["t_hit"], Intrinsics(fx, fy, cx, cy), pose)
 

@@ -23,7 +23,9 @@ def test_objects_are_measured_within_millimetres(look):
 
 @pytest.mark.parametrize("model", ["block", "can", "ball"])
 def test_every_paint_gets_its_word(look, model):
-    specs = [(f"{color} {model}", 0.35 + 0.15 * (n // 4), -0.3 + 0.2 * (n % 4)) for n, color in enumerate(PAINTS)]
+    specs = [
+        (f"{color} {model}", 0.35 + 0.15 * (n // 4), -0.3 + 0.2 * (n % 4)) for n, color in enumerate(PAINTS)
+    ]
     _, seen = look(*specs)
     for name, x, y in specs:
         assert seen[name.split()[0]].box.center_m[:2] == pytest.approx((x, y), abs=0.006)
@@ -74,8 +76,18 @@ def test_a_bad_frame_names_its_cause(photograph, change, cause):
 
 
 def test_each_kind_is_named_and_a_strange_shape_is_not(look):
-    kinds = {"red": "block", "blue": "can", "yellow": "ball", "white": "mug", "green": "bowl", "purple": "bin"}
-    specs = [(f"{c} {k}", 0.38 + 0.24 * (n // 3), -0.26 + 0.26 * (n % 3), n) for n, (c, k) in enumerate(kinds.items())]
+    kinds = {
+        "red": "block",
+        "blue": "can",
+        "yellow": "ball",
+        "white": "mug",
+        "green": "bowl",
+        "purple": "bin",
+    }
+    specs = [
+        (f"{c} {k}", 0.38 + 0.24 * (n // 3), -0.26 + 0.26 * (n % 3), n)
+        for n, (c, k) in enumerate(kinds.items())
+    ]
     frame, seen = look(*specs)
     name = Namer()
     assert dict(zip(seen, name(frame.color, list(seen.values())), strict=True)) == kinds

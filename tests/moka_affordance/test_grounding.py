@@ -15,7 +15,9 @@ def step(look, robot):
     def step(placement, *specs):
         frame, seen = look(*specs)
         seen = {color: replace(item, id=color) for color, item in seen.items()}
-        return ground(frame, list(seen.values()), placement, seen["red"], seen.get("blue"), robot).affordances[0]
+        return ground(
+            frame, list(seen.values()), placement, seen["red"], seen.get("blue"), robot
+        ).affordances[0]
 
     return step
 
@@ -42,7 +44,9 @@ def test_a_second_object_goes_next_to_the_first(step):
 
 
 def test_bringing_ends_in_the_delivery_zone(step, robot):
-    assert robot.delivery_zone.contains(step("delivery", ("red can", 0.5, 0.2)).base_from_tool["target"][:2, 3])
+    assert robot.delivery_zone.contains(
+        step("delivery", ("red can", 0.5, 0.2)).base_from_tool["target"][:2, 3]
+    )
 
 
 @pytest.mark.parametrize(
@@ -51,7 +55,12 @@ def test_bringing_ends_in_the_delivery_zone(step, robot):
         ("in", [("red block", 0.4, 0), ("blue can", 0.6, 0)], Code.NO_ROOM, "no opening"),
         ("on", [("red block", 0.4, 0), ("blue ball", 0.6, 0)], Code.NO_ROOM, "no flat top"),
         ("in", [("red bowl", 0.4, -0.2), ("blue mug", 0.6, 0.1)], Code.NO_ROOM, "no room"),
-        ("in", [("red block", 0.4, 0), ("green block", 0.4, 0), ("blue bin", 0.6, 0.2)], Code.NOT_GRASPABLE, "first"),
+        (
+            "in",
+            [("red block", 0.4, 0), ("green block", 0.4, 0), ("blue bin", 0.6, 0.2)],
+            Code.NOT_GRASPABLE,
+            "first",
+        ),
     ],
 )
 def test_an_impossible_step_says_why(step, placement, specs, code, cause):

@@ -88,7 +88,7 @@ GOOD = slowly(HOME, turned(0, 0.5))
         (GOOD.slowed(0.02), "joint too fast"),
         (replace(GOOD, velocities_rad_s=GOOD.velocities_rad_s + 0.1), "at rest"),
         (slowly(HOME, turned(0, 2.0)), "workspace"),
-        (slowly(HOME, reach(0.5, 0, 0.004)), "collides"),
+        (slowly(HOME, reach(0.5, 0, 0.012) + 0.015 * np.eye(7)[1]), "collides"),
     ],
 )
 def test_the_gate_refuses(trajectory, fault):

@@ -42,7 +42,11 @@ class Demo:
         return json.loads(stdout)
 
     def survivors(self):
-        return [p for p in psutil.process_iter(["environ"]) if (p.info["environ"] or {}).get("DEMO_TAG") == self.tag]
+        return [
+            p
+            for p in psutil.process_iter(["environ"])
+            if (p.info["environ"] or {}).get("DEMO_TAG") == self.tag
+        ]
 
 
 @pytest.fixture

@@ -45,7 +45,9 @@ def test_a_random_task_ends_right(cell, case):
 @pytest.mark.parametrize(("words", "relation"), [("on", "on"), ("next to", "beside")])
 def test_on_and_beside(cell, words, relation):
     bodies = [table()[0], to_body(Entry(name="can", model="can", color="green", xy=(0.55, 0.1)))]
-    task = BasicTask(relation, bodies, f"put the block {words} the can", [], "done", 0, Goal("block", relation, "can"))
+    task = BasicTask(
+        relation, bodies, f"put the block {words} the can", [], "done", 0, Goal("block", relation, "can")
+    )
     assert attempt(cell, task, print)["faults"] == []
 
 

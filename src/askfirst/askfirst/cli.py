@@ -29,7 +29,11 @@ def main() -> int:
         report_error(error.code, error.message, as_json=arguments.json)
         return 2 if error.code is Code.BAD_INPUT else 1
     except OSError as error:
-        report_error(Code.BAD_INPUT, f"{error.filename or 'System error'}: {error.strerror or error}.", as_json=arguments.json)
+        report_error(
+            Code.BAD_INPUT,
+            f"{error.filename or 'System error'}: {error.strerror or error}.",
+            as_json=arguments.json,
+        )
         return 2
     except KeyboardInterrupt:
         report_error(Code.CANCELLED, "Interrupted.", as_json=arguments.json)

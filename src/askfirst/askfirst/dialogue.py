@@ -15,7 +15,11 @@ class Question:
 
 class Operator:
     def __init__(
-        self, script: Iterable[str], write: Callable[[str], None], interactive: bool = False, origin: str = "given"
+        self,
+        script: Iterable[str],
+        write: Callable[[str], None],
+        interactive: bool = False,
+        origin: str = "given",
     ) -> None:
         self._script, self._write, self._interactive, self._origin = deque(script), write, interactive, origin
         self._started = time.monotonic()

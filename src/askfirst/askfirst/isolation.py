@@ -47,7 +47,9 @@ def _claimed_domain(avoid: str) -> Iterator[int]:
             if avoid.lstrip("0") != str(domain) and _binds(claim, f"\0askfirst-{domain}") and _silent(domain):
                 yield domain
                 return
-    raise AskfirstError(Code.BUSY, f"ROS domains {_DOMAINS[0]} to {_DOMAINS[-1]} are all in use; end another run.")
+    raise AskfirstError(
+        Code.BUSY, f"ROS domains {_DOMAINS[0]} to {_DOMAINS[-1]} are all in use; end another run."
+    )
 
 
 def _silent(domain: int) -> bool:

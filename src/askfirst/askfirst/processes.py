@@ -35,7 +35,14 @@ class Processes(contextlib.AbstractContextManager):
         self._stop_signals: dict[str, signal.Signals] = {}
         logs.mkdir(exist_ok=True)
 
-    def start(self, name: str, command: list[str], environment: dict[str, str], optional: bool = False, stop: signal.Signals = signal.SIGTERM) -> None:
+    def start(
+        self,
+        name: str,
+        command: list[str],
+        environment: dict[str, str],
+        optional: bool = False,
+        stop: signal.Signals = signal.SIGTERM,
+    ) -> None:
         self._stop_signals[name] = stop
         prctl = ctypes.CDLL(None).prctl
         with (self._logs / f"{name}.log").open("w") as log:
@@ -56,7 +63,9 @@ class Processes(contextlib.AbstractContextManager):
             if process.poll() is not None and name not in self._optional:
                 log = self._logs / f"{name}.log"
                 last = log.read_text(errors="replace").strip().rpartition("\n")[2][:200]
-                raise AskfirstError(Code.UNAVAILABLE, f"{name} ended with status {process.returncode} ({last}); see {log}.")
+                raise AskfirstError(
+                    Code.UNAVAILABLE, f"{name} ended with status {process.returncode} ({last}); see {log}."
+                )
 
     def __exit__(self, *_: object) -> None:
         with uninterrupted():

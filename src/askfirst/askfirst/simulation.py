@@ -38,24 +38,37 @@ class Simulation:
 
 
 @contextlib.contextmanager
-def bare_gazebo(robot: RobotProfile, logs: Path, speed: float, frame_rate_hz: float) -> Iterator[tuple[Processes, Gazebo]]:
+def bare_gazebo(
+    robot: RobotProfile, logs: Path, speed: float, frame_rate_hz: float
+) -> Iterator[tuple[Processes, Gazebo]]:
     """The simulator alone. `speed` caps simulated seconds per real second."""
     with isolated(), tempfile.TemporaryDirectory(prefix="askfirst-") as scratch, Processes(logs) as processes:
         os.environ["ROS_LOG_DIR"] = scratch
         world = write_world(robot, Path(scratch), speed, frame_rate_hz)
         # Gazebo has nothing to save, and its renderer can crash or hang in an orderly shutdown.
-        processes.start("gazebo", server_command(world), {"XDG_RUNTIME_DIR": scratch, "HOME": scratch}, stop=signal.SIGKILL)
+        processes.start(
+            "gazebo",
+            server_command(world),
+            {"XDG_RUNTIME_DIR": scratch, "HOME": scratch},
+            stop=signal.SIGKILL,
+        )
         yield processes, Gazebo(Path(scratch))
 
 
 @contextlib.contextmanager
-def simulation(logs: Path, speed: float = 1.0, frame_rate_hz: float = 4.0, gui: bool = False) -> Iterator[Simulation]:
+def simulation(
+    logs: Path, speed: float = 1.0, frame_rate_hz: float = 4.0, gui: bool = False
+) -> Iterator[Simulation]:
     """The whole stack, ready, with the arm at home over an empty table."""
     robot = load_robot()
     with bare_gazebo(robot, logs, speed, frame_rate_hz) as (processes, gazebo):
         # The models are small; threads that spin while they wait would only starve the simulator.
         for name, module in NODES.items():
-            processes.start(name, [sys.executable, "-P", "-m", module], {"OMP_NUM_THREADS": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"})
+            processes.start(
+                name,
+                [sys.executable, "-P", "-m", module],
+                {"OMP_NUM_THREADS": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"},
+            )
         if gui:
             processes.start("gazebo_gui", GUI_COMMAND, {}, optional=True)
         with connected(robot) as client:
@@ -63,7 +76,9 @@ def simulation(logs: Path, speed: float = 1.0, frame_rate_hz: float = 4.0, gui: 
             while not (client.ready() and _at_home(client, robot)):
                 processes.check()
                 if time.monotonic() > deadline:
-                    raise AskfirstError(Code.UNAVAILABLE, f"The stack did not come up in time; see the logs in {logs}.")
+                    raise AskfirstError(
+                        Code.UNAVAILABLE, f"The stack did not come up in time; see the logs in {logs}."
+                    )
                 time.sleep(0.1)
             yield Simulation(robot, processes, gazebo, client)
 
@@ -74,4 +89,7 @@ def _at_home(client: StackClient, robot: RobotProfile) -> bool:
         state = client.joints.next(timeout_s=0.5)
     except AskfirstError:
         return False
-    return bool(np.abs(state.joints_rad - robot.arm.home).max() < 1e-3 and robot.gripper.max_width_m - state.width_m < 1e-3)
+    return bool(
+        np.abs(state.joints_rad - robot.arm.home).max() < 1e-3
+        and robot.gripper.max_width_m - state.width_m < 1e-3
+    )

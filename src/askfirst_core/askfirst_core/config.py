@@ -18,7 +18,9 @@ Model = TypeVar("Model", bound=BaseModel)
 class Strict(BaseModel):
     """Base of all that users write: keys may be in any letter case, and a misspelt one is an error."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, str_strip_whitespace=True)
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, str_strip_whitespace=True
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -48,7 +50,9 @@ class _UniqueKeyLoader(yaml.SafeLoader):
         seen = set()
         for key, _ in node.value:
             if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(problem=f"'{key.value}' is given twice", problem_mark=key.start_mark)
+                raise yaml.MarkedYAMLError(
+                    problem=f"'{key.value}' is given twice", problem_mark=key.start_mark
+                )
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
@@ -70,7 +74,9 @@ def validated(model: type[Model], data: Any, source: str) -> Model:
         first = error.errors()[0]
         where = "".join(f" #{part + 1}" if isinstance(part, int) else f", {part}" for part in first["loc"])
         problem = "expected keys with values" if first["type"] == "model_type" else first["msg"]
-        raise AskfirstError(Code.BAD_INPUT, f"{source}{where}: {problem.removeprefix('Value error, ')}.") from None
+        raise AskfirstError(
+            Code.BAD_INPUT, f"{source}{where}: {problem.removeprefix('Value error, ')}."
+        ) from None
 
 
 def load_yaml(model: type[Model], path: Path) -> Model:
@@ -84,7 +90,9 @@ def load_yaml(model: type[Model], path: Path) -> Model:
         raise AskfirstError(Code.BAD_INPUT, f"Cannot read {path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise AskfirstError(Code.BAD_INPUT, f"{path}, line {line}: not valid YAML, {error.problem}.") from None
+        raise AskfirstError(
+            Code.BAD_INPUT, f"{path}, line {line}: not valid YAML, {error.problem}."
+        ) from None
     except yaml.YAMLError:
         raise AskfirstError(Code.BAD_INPUT, f"{path} is not UTF-8 text; save it as UTF-8.") from None
     return validated(model, data, str(path))

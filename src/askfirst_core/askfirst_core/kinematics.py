@@ -13,7 +13,9 @@ class RobotModel:
 
     def __init__(self, profile: RobotProfile) -> None:
         self.profile = profile
-        self.scene = core.Scene("cell", core.loadUrdfSceneDescription(resolve(profile.urdf), package_folders()))
+        self.scene = core.Scene(
+            "cell", core.loadUrdfSceneDescription(resolve(profile.urdf), package_folders())
+        )
         self.scene.importSrdf(resolve(profile.srdf).read_text())
         self.scene.addGroup(ARM_GROUP, profile.arm.joints)
         self._arm = self.scene.getJointPositionIndices(profile.arm.joints)
@@ -25,7 +27,9 @@ class RobotModel:
         """The whole model's position vector, from the arm's joints and the gripper's width."""
         full = self._rest.copy()
         full[self._arm] = joints
-        full[self._fingers] = np.clip(width_m, 0, self.profile.gripper.max_width_m) / len(self.profile.gripper.joints)
+        full[self._fingers] = np.clip(width_m, 0, self.profile.gripper.max_width_m) / len(
+            self.profile.gripper.joints
+        )
         return full
 
     def base_from_tool(self, joints: np.ndarray) -> np.ndarray:

@@ -23,7 +23,9 @@ class Region(Strict):
         """For points (..., 3), or (..., 2) to ignore height. A positive margin widens the region."""
         axes = points.shape[-1]
         low, high = np.subtract(self.min[:axes], margin_m), np.add(self.max[:axes], margin_m)
-        return ((points >= low) & (points <= high)).all(axis=-1)
+        return np.logical_and.reduce(
+            [(points[..., i] >= low[i]) & (points[..., i] <= high[i]) for i in range(axes)]
+        )
 
 
 class Arm(Strict):
@@ -85,7 +87,10 @@ def load_robot(name: str = DEFAULT_ROBOT) -> RobotProfile:
 
 def package_folders() -> list[Path]:
     """Where package:// addresses resolve: ROS prefixes, and the one that pip's robot packages install to."""
-    prefixes = [*os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep), sysconfig.get_path("purelib") + "/cmeel.prefix"]
+    prefixes = [
+        *os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep),
+        sysconfig.get_path("purelib") + "/cmeel.prefix",
+    ]
     return [Path(prefix, "share") for prefix in prefixes if prefix]
 
 

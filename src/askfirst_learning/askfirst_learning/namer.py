@@ -46,12 +46,17 @@ def build_gallery(gazebo: Gazebo, robot: RobotProfile, seed: int, progress: Call
 def _arranged(rng: np.random.Generator, container: str) -> list[Body]:
     """Close together, often with something in the container and on the block, so that parts are hidden."""
     bodies = scattered(list(_assortment(rng, container)), rng, gap_m=0.005)
-    for below, kind, reach_m in ((bodies[0], rng.choice(["block", "can", "ball"]), 0.012), (bodies[1], "block", 0.004)):
+    for below, kind, reach_m in (
+        (bodies[0], rng.choice(["block", "can", "ball"]), 0.012),
+        (bodies[1], "block", 0.004),
+    ):
         if rng.random() < 0.5:
             x, y = below.xy_m + rng.uniform(-reach_m, reach_m, 2)
             extra = _boxed(f"{kind}{len(bodies)}", MODELS[kind](_color(rng)))
             base_m = _FLOOR_M if below.shape.hollow else below.height_m
-            bodies.append(replace(extra, xy_m=(x, y), yaw_rad=below.yaw_rad + rng.normal(0, 0.3), base_m=base_m))
+            bodies.append(
+                replace(extra, xy_m=(x, y), yaw_rad=below.yaw_rad + rng.normal(0, 0.3), base_m=base_m)
+            )
     return bodies
 
 
@@ -71,10 +76,23 @@ def _oddment(rng: np.random.Generator) -> Shape:
     arc = np.linspace(-1, 1, 12) * rng.uniform(0.2, 0.9)
     meshes = [
         cuboid((length, 1.5 * width, rng.uniform(0.015, 0.12))),
-        turned([(0, 0), (width, 0), (width, 0.6 * length), (0.3 * width, 0.8 * length), (0.3 * width, length), (0, length)]),
-        tube(length * np.stack([np.sin(arc), 0 * arc, np.cos(arc)], -1) * 0.7, width / 2).apply_transform(np.eye(4)[[0, 2, 1, 3]]),
+        turned(
+            [
+                (0, 0),
+                (width, 0),
+                (width, 0.6 * length),
+                (0.3 * width, 0.8 * length),
+                (0.3 * width, length),
+                (0, length),
+            ]
+        ),
+        tube(length * np.stack([np.sin(arc), 0 * arc, np.cos(arc)], -1) * 0.7, width / 2).apply_transform(
+            np.eye(4)[[0, 2, 1, 3]]
+        ),
     ]
-    return Shape(meshes[rng.integers(len(meshes))], textures.wood(_color(rng), contrast=rng.uniform(0, 0.3)), [], 0.1)
+    return Shape(
+        meshes[rng.integers(len(meshes))], textures.wood(_color(rng), contrast=rng.uniform(0, 0.3)), [], 0.1
+    )
 
 
 def _color(rng: np.random.Generator) -> Rgb:

@@ -11,7 +11,18 @@ from askfirst_sim.layouts import scattered
 from askfirst_sim.scenes import Body, Entry, to_body
 
 _ITEMS, _CONTAINERS = ("block", "can", "ball"), ("bowl", "bin")
-_CASES = ("clear", "which_item", "clear", "which_container", "missing", "clear", "which_item", "unanswered", "clear", "which_item")
+_CASES = (
+    "clear",
+    "which_item",
+    "clear",
+    "which_container",
+    "missing",
+    "clear",
+    "which_item",
+    "unanswered",
+    "clear",
+    "which_item",
+)
 _WORDINGS = (
     "Put the {} in the {}.",
     "place the {} into the {}",
@@ -53,7 +64,9 @@ def basic_task(case: str, rng: np.random.Generator) -> BasicTask:
     unused = {name: list(rng.permutation(list(PAINTS))) for name in (*_ITEMS, *_CONTAINERS)}
     colors = [str(unused[name].pop()) for name in kinds]
     names = [f"{color} {name}" for color, name in zip(colors, kinds, strict=True)]
-    entries = [Entry(name=n, model=k, color=c, xy=(0.5, 0)) for n, k, c in zip(names, kinds, colors, strict=True)]
+    entries = [
+        Entry(name=n, model=k, color=c, xy=(0.5, 0)) for n, k, c in zip(names, kinds, colors, strict=True)
+    ]
     bodies = scattered(list(map(to_body, entries)), rng, gap_m=0.03)
 
     said = [kinds[i] if kinds.count(kinds[i]) == 1 and rng.random() < 0.5 else names[i] for i in (0, 1)]

@@ -88,7 +88,9 @@ def _header(message: Any, frame: str = "") -> Header:
 
 
 def _image(source: image_pb2.Image, encoding: str, data: bytes) -> Image:
-    image = Image(header=_header(source, camera.FRAME), width=source.width, height=source.height, encoding=encoding)
+    image = Image(
+        header=_header(source, camera.FRAME), width=source.width, height=source.height, encoding=encoding
+    )
     image.step, image.data = len(data) // source.height, array.array("B", data)
     return image
 

@@ -19,8 +19,20 @@ def block(color: Rgb) -> Shape:
 def can(color: Rgb) -> Shape:
     radius, height = 0.028, 0.095
     lip = radius - 0.004
-    profile = [(0, 0), (lip, 0), (radius, 0.005), (radius, 0.008), (radius, height - 0.013), (radius, height - 0.01)]
-    profile += [(lip, height - 0.002), (lip, height), (lip - 0.002, height), *[(lip - 0.003, height - 0.003)] * 2]
+    profile = [
+        (0, 0),
+        (lip, 0),
+        (radius, 0.005),
+        (radius, 0.008),
+        (radius, height - 0.013),
+        (radius, height - 0.01),
+    ]
+    profile += [
+        (lip, height - 0.002),
+        (lip, height),
+        (lip - 0.002, height),
+        *[(lip - 0.003, height - 0.003)] * 2,
+    ]
     profile += [(0, height - 0.003)]
     body = Collider("cylinder", (2 * radius, 2 * radius, height), (0, 0, height / 2))
     return Shape(turned(profile), textures.soda_label(color, (0.2, 0.8)), [body], 0.08)
@@ -40,7 +52,9 @@ def mug(color: Rgb) -> Shape:
     corners = [(radius, 0), (radius, height), (inner, height), (inner, _WALL_M)]
     profile = [(0, 0), *(corner for corner in corners for _ in range(2)), (0, _WALL_M)]
     arc = np.linspace(-np.pi / 2, np.pi / 2, 13)
-    handle = tube(np.stack([inner + 0.002 + 0.024 * np.cos(arc), 0 * arc, 0.042 + 0.022 * np.sin(arc)], -1), 0.005)
+    handle = tube(
+        np.stack([inner + 0.002 + 0.024 * np.cos(arc), 0 * arc, 0.042 + 0.022 * np.sin(arc)], -1), 0.005
+    )
     middle = radius - _WALL_M / 2
     colliders = [
         _floor(radius),

@@ -15,7 +15,9 @@ _SERVOS = [(3000, 100, 87)] * 2 + [(3000, 80, 87)] * 2 + [(800, 15, 12), (600, 1
 _ROTOR_INERTIA_PER_GAIN_S = 0.0015
 
 _templates = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent / "data"), autoescape=True, undefined=jinja2.StrictUndefined
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "data"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
 )
 
 
@@ -25,7 +27,16 @@ def write_world(robot: RobotProfile, folder: Path, speed: float, frame_rate_hz: 
     _simulated_arm(robot).write(arm)
     textures.wood((200, 178, 146), size=1024, contrast=0.025).save(table)
     template = _templates.get_template("world.sdf.jinja")
-    world.write_text(template.render(topics=topics, camera=camera, speed=speed, frame_rate_hz=frame_rate_hz, robot_file=arm, table_texture=table))
+    world.write_text(
+        template.render(
+            topics=topics,
+            camera=camera,
+            speed=speed,
+            frame_rate_hz=frame_rate_hz,
+            robot_file=arm,
+            table_texture=table,
+        )
+    )
     return world
 
 
@@ -47,7 +58,9 @@ def _simulated_arm(robot: RobotProfile) -> ElementTree.ElementTree:
         _inertial(urdf, name).findall("mass")[0].set("value", "0.1")
     links = [link.attrib["name"] for link in urdf.findall("link")]
     template = _templates.get_template("robot_extras.urdf.jinja")
-    urdf.extend(ElementTree.fromstring(template.render(robot=robot, servos=_SERVOS, links=links, topics=topics)))
+    urdf.extend(
+        ElementTree.fromstring(template.render(robot=robot, servos=_SERVOS, links=links, topics=topics))
+    )
     return ElementTree.ElementTree(urdf)
 
 

@@ -47,11 +47,15 @@ class Gazebo:
             self._request("remove", Entity(name=model, type=Entity.MODEL))
         self._models = {body.name: f"object_{next(self._numbers)}" for body in bodies}
         for body in bodies:
-            self._request("create", EntityFactory(sdf=describe_body(body, self._models[body.name], self._folder)))
+            self._request(
+                "create", EntityFactory(sdf=describe_body(body, self._models[body.name], self._folder))
+            )
         deadline = time.monotonic() + _TIMEOUT_S
         while missing := set(self._models.values()) - {pose.name for pose in self._snapshot().pose}:
             if time.monotonic() > deadline:
-                raise AskfirstError(Code.UNAVAILABLE, f"Gazebo did not load {len(missing)} objects; see its log.")
+                raise AskfirstError(
+                    Code.UNAVAILABLE, f"Gazebo did not load {len(missing)} objects; see its log."
+                )
         self.wait(_SETTLE_S)
 
     def wait(self, simulated_s: float) -> None:
@@ -66,9 +70,13 @@ class Gazebo:
 
     def picture(self) -> tuple[np.ndarray, np.ndarray]:
         """Colour and depth in metres, for making training data while nothing moves."""
-        color, depth = (self._receive(Image, f"{CAMERA}/{topic}", skip=1) for topic in ("image", "depth_image"))
+        color, depth = (
+            self._receive(Image, f"{CAMERA}/{topic}", skip=1) for topic in ("image", "depth_image")
+        )
         size = (color.height, color.width)
-        return np.frombuffer(color.data, np.uint8).reshape(*size, 3), np.frombuffer(depth.data, np.float32).reshape(size)
+        return np.frombuffer(color.data, np.uint8).reshape(*size, 3), np.frombuffer(
+            depth.data, np.float32
+        ).reshape(size)
 
     def _time_s(self) -> float:
         stamp = self._snapshot().header.stamp
@@ -83,7 +91,9 @@ class Gazebo:
         try:
             return [received.get(timeout=_TIMEOUT_S) for _ in range(skip + 1)][-1]
         except queue.Empty:
-            raise AskfirstError(Code.UNAVAILABLE, f"Gazebo publishes nothing on {topic}; see its log.") from None
+            raise AskfirstError(
+                Code.UNAVAILABLE, f"Gazebo publishes nothing on {topic}; see its log."
+            ) from None
         finally:
             self._node.unsubscribe(topic)
 

@@ -30,10 +30,13 @@ def faults(bodies: list[Body], before: Poses, after: Poses, goal: Goal | None) -
     found = [
         f"{name} moved {distance * 1000:.0f} mm"
         for name in before
-        if (distance := np.linalg.norm(after[name][:3, 3] - before[name][:3, 3])) > allowed_m.get(name, STAYED_M)
+        if (distance := np.linalg.norm(after[name][:3, 3] - before[name][:3, 3]))
+        > allowed_m.get(name, STAYED_M)
     ]
     if goal:
-        surfaces = {body.name: trimesh.transform_points(body.shape.mesh.vertices, after[body.name]) for body in bodies}
+        surfaces = {
+            body.name: trimesh.transform_points(body.shape.mesh.vertices, after[body.name]) for body in bodies
+        }
         if not _holds(goal.relation, surfaces[goal.item], surfaces[goal.target]):
             found.append(f"{goal.item} is not {goal.relation} {goal.target}")
     return found

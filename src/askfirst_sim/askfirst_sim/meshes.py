@@ -20,7 +20,9 @@ def load_mesh(path: Path, color: Rgb | None) -> Shape:
     if not path.is_file():
         raise AskfirstError(Code.BAD_INPUT, f"The mesh {path} does not exist; paths start at the scene file.")
     if path.stat().st_size > MAX_MESH_BYTES:
-        raise AskfirstError(Code.BAD_INPUT, f"The mesh {path} is larger than the limit of {MAX_MESH_BYTES} bytes.")
+        raise AskfirstError(
+            Code.BAD_INPUT, f"The mesh {path} is larger than the limit of {MAX_MESH_BYTES} bytes."
+        )
     try:
         mesh = trimesh.load_mesh(path)
         longest_m = mesh.extents.max()
@@ -29,11 +31,14 @@ def load_mesh(path: Path, color: Rgb | None) -> Shape:
     if not SIZE_RANGE_M[0] <= longest_m <= SIZE_RANGE_M[1]:
         raise AskfirstError(
             Code.BAD_INPUT,
-            f"The mesh {path} is {longest_m:g} long; meshes are in metres, {SIZE_RANGE_M[0]} to {SIZE_RANGE_M[1]}.",
+            f"The mesh {path} is {longest_m:g} long; "
+            f"meshes are in metres, {SIZE_RANGE_M[0]} to {SIZE_RANGE_M[1]}.",
         )
     material = getattr(mesh.visual, "material", None)
     image = getattr(material, "image", None) or getattr(material, "baseColorTexture", None)
     if image and not color and mesh.visual.uv is not None:
-        return Shape(textured(mesh.vertices, mesh.faces, mesh.visual.uv), image.convert("RGB"), [], _DEFAULT_MASS_KG)
+        return Shape(
+            textured(mesh.vertices, mesh.faces, mesh.visual.uv), image.convert("RGB"), [], _DEFAULT_MASS_KG
+        )
     bare = textured(mesh.vertices, mesh.faces, np.zeros((len(mesh.vertices), 2)))
     return Shape(bare, textures.plain(color or PAINTS["gray"]), [], _DEFAULT_MASS_KG)

@@ -106,14 +106,18 @@ def to_body(entry: Entry, folder: Path = Path()) -> Body:
     else:
         path = folder / Path(str(entry.mesh).replace("\\", "/")).expanduser()
         shape = load_mesh(path, paint(entry.color) if entry.color else None)
-    return Body(entry.name, replace(shape, mass_kg=entry.mass or shape.mass_kg).centered(), entry.xy, entry.yaw)
+    return Body(
+        entry.name, replace(shape, mass_kg=entry.mass or shape.mass_kg).centered(), entry.xy, entry.yaw
+    )
 
 
 def settled(bodies: list[Body]) -> list[Body]:
     """Give each body its height. One whose centre is over a wider or earlier one stands in it or on it."""
     placed: dict[str, Body] = {}
     for body in sorted(bodies, key=lambda b: -round(cv2.contourArea(b.footprint), 5)):
-        below = [b for b in placed.values() if cv2.intersectConvexConvex(b.footprint, body.footprint)[0] > 2e-5]
+        below = [
+            b for b in placed.values() if cv2.intersectConvexConvex(b.footprint, body.footprint)[0] > 2e-5
+        ]
         placed[body.name] = replace(body, base_m=max((_support_m(b, body) for b in below), default=0.0))
     return [placed[body.name] for body in bodies]
 

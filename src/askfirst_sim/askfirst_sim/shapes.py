@@ -10,7 +10,9 @@ from PIL import Image
 
 from askfirst_core.scene import Vector
 
-Profile = Sequence[tuple[float, float]]  # (radius, height), from the bottom; a repeated point is a sharp edge.
+Profile = Sequence[
+    tuple[float, float]
+]  # (radius, height), from the bottom; a repeated point is a sharp edge.
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,9 @@ def sheet(grid: np.ndarray, v: np.ndarray) -> trimesh.Trimesh:
     """A surface through points (rows, columns, 3), with texture coordinate v for each row."""
     rows, columns = grid.shape[:2]
     corner = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].ravel()
-    faces = np.vstack([np.add.outer(corner, step) for step in ([0, 1, columns + 1], [0, columns + 1, columns])])
+    faces = np.vstack(
+        [np.add.outer(corner, step) for step in ([0, 1, columns + 1], [0, columns + 1, columns])]
+    )
     uv = np.stack(np.meshgrid(np.linspace(0, 1, columns), v), axis=-1)
     mesh = textured(grid.reshape(-1, 3), faces, uv.reshape(-1, 2))
     mesh.update_faces(mesh.nondegenerate_faces())
@@ -84,11 +88,18 @@ def joined(*meshes: trimesh.Trimesh) -> trimesh.Trimesh:
     return textured(vertices, faces, np.vstack([m.visual.uv for m in meshes]))
 
 
-def walls(low: tuple[float, float], high: tuple[float, float], thickness_m: float, sides: int) -> list[Collider]:
+def walls(
+    low: tuple[float, float], high: tuple[float, float], thickness_m: float, sides: int
+) -> list[Collider]:
     """A ring of plates between two (radius, height) points on the middle of a wall."""
     (radius, height), (spread, rise) = np.mean([low, high], axis=0), np.subtract(high, low)
     size = (thickness_m, 2 * radius * np.tan(np.pi / sides), float(np.hypot(spread, rise)))
     return [
-        Collider("box", size, (radius * np.cos(yaw), radius * np.sin(yaw), height), (0, np.arctan2(spread, rise), yaw))
+        Collider(
+            "box",
+            size,
+            (radius * np.cos(yaw), radius * np.sin(yaw), height),
+            (0, np.arctan2(spread, rise), yaw),
+        )
         for yaw in np.arange(sides) * 2 * np.pi / sides
     ]

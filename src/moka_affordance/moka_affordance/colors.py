@@ -27,5 +27,7 @@ def classify(rgb: np.ndarray) -> np.ndarray:
 
 def dominant(rgb: np.ndarray, points_m: np.ndarray) -> str:
     """The colour of most of a surface. Patches vote, not pixels, or a can would be the colour of its lid."""
-    _, patches = np.unique(np.floor(points_m / _PATCH_M).astype(np.int64) @ [1 << 40, 1 << 20, 1], return_index=True)
+    _, patches = np.unique(
+        np.floor(points_m / _PATCH_M).astype(np.int64) @ [1 << 40, 1 << 20, 1], return_index=True
+    )
     return WORDS[np.bincount(classify(rgb[patches])).argmax()]

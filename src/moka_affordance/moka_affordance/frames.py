@@ -32,12 +32,18 @@ class Frame:
             raise AskfirstError(Code.BAD_FRAME, f"{sizes}; use depth that is aligned to the colour image.")
         fx, fy, cx, cy = self.intrinsics
         if not (fx > 0 and fy > 0 and abs(cx / width - 0.5) < 0.2 and abs(cy / height - 0.5) < 0.2):
-            raise AskfirstError(Code.BAD_FRAME, f"{self.intrinsics} do not fit a {width}x{height} image; check them.")
+            raise AskfirstError(
+                Code.BAD_FRAME, f"{self.intrinsics} do not fit a {width}x{height} image; check them."
+            )
         if self.valid.mean() < 0.05:
-            raise AskfirstError(Code.BAD_FRAME, "The depth image is nearly empty; check that the camera is uncovered.")
+            raise AskfirstError(
+                Code.BAD_FRAME, "The depth image is nearly empty; check that the camera is uncovered."
+            )
         median = float(np.median(self.depth_m[self.valid][::16]))
         if not MEDIAN_DEPTH_RANGE_M[0] <= median <= MEDIAN_DEPTH_RANGE_M[1]:
-            raise AskfirstError(Code.BAD_FRAME, f"The median depth reads {median:g} m; the depth unit is likely wrong.")
+            raise AskfirstError(
+                Code.BAD_FRAME, f"The median depth reads {median:g} m; the depth unit is likely wrong."
+            )
 
     @cached_property
     def valid(self) -> np.ndarray:
@@ -52,7 +58,9 @@ class Frame:
         x = z * ((np.arange(width) - cx) / fx).astype(np.float32)
         y = z * ((np.arange(height) - cy) / fy).astype(np.float32)[:, None]
         pose = self.base_from_camera.astype(np.float32)
-        return (np.stack([x, y, z], axis=-1).reshape(-1, 3) @ pose[:3, :3].T + pose[:3, 3]).reshape(height, width, 3)
+        return (np.stack([x, y, z], axis=-1).reshape(-1, 3) @ pose[:3, :3].T + pose[:3, 3]).reshape(
+            height, width, 3
+        )
 
     def project(self, points_m: np.ndarray) -> np.ndarray:
         """Pixels (..., 2) as u, v of points (..., 3) in the base frame."""

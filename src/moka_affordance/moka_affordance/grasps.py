@@ -26,10 +26,14 @@ class Grasp:
     width_m: float
 
 
-def antipodal_grasps(item: Detection, near_m: np.ndarray, others_m: np.ndarray, gripper: Gripper) -> list[Grasp]:
+def antipodal_grasps(
+    item: Detection, near_m: np.ndarray, others_m: np.ndarray, gripper: Gripper
+) -> list[Grasp]:
     """Distinct grasps with room for the fingers; the squarest and nearest to a keypoint first."""
     box = item.box
-    height = max(box.center_m[2], box.top_m - gripper.palm_m + 0.008, box.bottom_m + gripper.tip_m + _CLEARANCE_M)
+    height = max(
+        box.center_m[2], box.top_m - gripper.palm_m + 0.008, box.bottom_m + gripper.tip_m + _CLEARANCE_M
+    )
     reached = item.points_m[item.points_m[:, 2] > min(height - gripper.tip_m, box.top_m - _CLEARANCE_M)]
     centers, axes, widths, skews = _opposed_pairs(reached, gripper, around=True)
     if not len(centers):
@@ -37,11 +41,13 @@ def antipodal_grasps(item: Detection, near_m: np.ndarray, others_m: np.ndarray, 
     if not len(centers):
         raise AskfirstError(
             Code.NOT_GRASPABLE,
-            f"The {item.described().name} has no part that fits the gripper's {gripper.max_width_m * 1000:.0f} mm.",
+            f"The {item.described().name} has no part that fits between the fingers.",
         )
     obstacles = np.vstack([reached, others_m[others_m[:, 2] > height - gripper.tip_m - _CLEARANCE_M]])
     obstacles = obstacles[box.outside_m(obstacles) < 0.12]
-    from_keypoint, from_middle = (np.linalg.norm(centers - point[:2], axis=1) for point in (near_m, box.center_m))
+    from_keypoint, from_middle = (
+        np.linalg.norm(centers - point[:2], axis=1) for point in (near_m, box.center_m)
+    )
     cost = np.maximum(from_keypoint - _KEYPOINT_RADIUS_M, 0) + 0.5 * from_middle + 0.05 * skews + 0.1 * widths
     grasps: list[Grasp] = []
     for index in np.argsort(cost):
@@ -51,7 +57,9 @@ def antipodal_grasps(item: Detection, near_m: np.ndarray, others_m: np.ndarray, 
             if len(grasps) == _MAX_GRASPS:
                 break
     if not grasps:
-        raise AskfirstError(Code.NOT_GRASPABLE, f"There is no room for the fingers around the {item.described().name}.")
+        raise AskfirstError(
+            Code.NOT_GRASPABLE, f"There is no room for the fingers around the {item.described().name}."
+        )
     return grasps
 
 
@@ -62,14 +70,22 @@ def _opposed_pairs(points_m: np.ndarray, gripper: Gripper, around: bool) -> tupl
     """
     view = PlanView.around(points_m, 0.02, _CELL_M)
     seen = (view.heights_m(points_m, -np.inf) > -np.inf).astype(np.uint8)
-    solid = cv2.morphologyEx(seen, cv2.MORPH_CLOSE, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (13, 13))) > 0
+    solid = (
+        cv2.morphologyEx(seen, cv2.MORPH_CLOSE, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (13, 13))) > 0
+    )
     solid = ndimage.binary_fill_holes(solid) if around else solid
-    inward = np.stack([ndimage.gaussian_filter(solid.astype(np.float32), 4, order=order) for order in ((1, 0), (0, 1))], -1)
+    inward = np.stack(
+        [ndimage.gaussian_filter(solid.astype(np.float32), 4, order=order) for order in ((1, 0), (0, 1))], -1
+    )
     inward /= np.linalg.norm(inward, axis=-1, keepdims=True) + 1e-9
     edge = np.argwhere(solid & ~ndimage.binary_erosion(solid))
     heading = inward[tuple(edge.T)]
     steps = np.arange(round((gripper.max_width_m - 2 * _CLEARANCE_M) / _CELL_M))
-    rays = np.rint(edge[:, None] + steps[:, None] * heading[:, None]).astype(int).clip(0, np.subtract(view.shape, 1))
+    rays = (
+        np.rint(edge[:, None] + steps[:, None] * heading[:, None])
+        .astype(int)
+        .clip(0, np.subtract(view.shape, 1))
+    )
     length = solid[rays[..., 0], rays[..., 1]].argmin(axis=1)  # 0 where the ray never leaves.
     far = rays[np.arange(len(edge)), length - 1]
     skew = np.arccos(np.clip(-(inward[tuple(far.T)] * heading).sum(axis=1), -1, 1))
@@ -91,5 +107,7 @@ def _has_room(grasp: Grasp, obstacles_m: np.ndarray, gripper: Gripper) -> bool:
     cos, sin = np.cos(grasp.axis_rad), np.sin(grasp.axis_rad)
     along, across = np.abs((obstacles_m[:, :2] - grasp.position_m[:2]) @ [[cos, -sin], [sin, cos]]).T
     inner = min(grasp.width_m + OPENING_MARGIN_M, gripper.max_width_m) / 2
-    swept = (along > inner) & (along < inner + gripper.finger_thickness_m) & (across < gripper.finger_width_m / 2)
+    swept = (
+        (along > inner) & (along < inner + gripper.finger_thickness_m) & (across < gripper.finger_width_m / 2)
+    )
     return not swept.any()

@@ -29,7 +29,12 @@ class Grounding:
 
 
 def ground(
-    frame: Frame, seen: list[Detection], placement: Placement, item: Detection, target: Detection | None, robot: RobotProfile
+    frame: Frame,
+    seen: list[Detection],
+    placement: Placement,
+    item: Detection,
+    target: Detection | None,
+    robot: RobotProfile,
 ) -> Grounding:
     others = [other for other in seen if other is not item]
     for other in others:
@@ -47,10 +52,18 @@ def ground(
     for drop_m in _drops_m(placement, item, target, grasps[0], robot):
         for spot in places:
             u, v = np.clip(frame.project(spot), 0, np.array(frame.valid.shape[::-1]) - 1).round().astype(int)
-            mark = _nearest(proposed[1], spot).mark if placement in ("in", "on") else marks.tile((u, v), frame.valid.shape)
+            mark = (
+                _nearest(proposed[1], spot).mark
+                if placement in ("in", "on")
+                else marks.tile((u, v), frame.valid.shape)
+            )
             keypoints = [held_at, Keypoint("target", mark, (u, v), tuple(spot.tolist()))]
             affordances += [
-                Affordance(keypoints, grasp.width_m, _poses(item, grasp, spot + np.array([0, 0, drop_m]), turn, hover_m))
+                Affordance(
+                    keypoints,
+                    grasp.width_m,
+                    _poses(item, grasp, spot + np.array([0, 0, drop_m]), turn, hover_m),
+                )
                 for turn in (0.0, np.pi / 2)
                 for grasp in grasps
             ]
@@ -61,7 +74,9 @@ def _nearest(candidates: list[Keypoint], position_m: np.ndarray) -> Keypoint:
     return min(candidates, key=lambda mark: np.linalg.norm(np.subtract(mark.position_m, position_m)[:2]))
 
 
-def _drops_m(placement: Placement, item: Detection, target: Detection | None, grasp: Grasp, robot: RobotProfile) -> list[float]:
+def _drops_m(
+    placement: Placement, item: Detection, target: Detection | None, grasp: Grasp, robot: RobotProfile
+) -> list[float]:
     """Heights to let go from. Over a container: as low as the palm allows, then with the fingers outside."""
     if not (target and target.rim_m and placement in ("in", "on")):
         return [_RELEASE_GAP_M]
@@ -71,7 +86,9 @@ def _drops_m(placement: Placement, item: Detection, target: Detection | None, gr
     return [lowest, clear] if lowest < clear <= _MAX_DROP_M + robot.gripper.tip_m else [lowest]
 
 
-def _poses(item: Detection, grasp: Grasp, spot_m: np.ndarray, turn_rad: float, hover_m: float) -> dict[str, np.ndarray]:
+def _poses(
+    item: Detection, grasp: Grasp, spot_m: np.ndarray, turn_rad: float, hover_m: float
+) -> dict[str, np.ndarray]:
     """Tool poses that bring the middle of the item's underside, its function point, to the spot."""
     lever = grasp.position_m - [*item.box.center_m[:2], item.box.bottom_m]
     taken = _from_above(grasp.position_m, grasp.axis_rad)
@@ -94,7 +111,7 @@ def _poses(item: Detection, grasp: Grasp, spot_m: np.ndarray, turn_rad: float, h
 
 
 def _from_above(position_m: np.ndarray, axis_rad: float) -> np.ndarray:
-    """The tool pointing down, closing along the axis. Of its two ways round, the one that turns the wrist less."""
+    """The tool pointing down, closing along the axis, whichever way round turns the wrist less."""
     outward = np.arctan2(position_m[1], position_m[0])
     yaw = outward + (axis_rad - outward) % np.pi - np.pi / 2
     return compose(position_m, euler2mat(np.pi, 0, yaw), np.ones(3))

@@ -58,7 +58,13 @@ def draw(
         cv2.drawContours(image, outline, -1, (255, 255, 255), line, cv2.LINE_AA)
         left, top, across, down = cv2.boundingRect(np.vstack(outline))
         marked = any(mask[group[0].pixel[::-1]] for group in marks)
-        _label(image, name, np.array([left + across / 2, top + down + (42 if marked else 12) * unit]), (20, 20, 20), unit)
+        _label(
+            image,
+            name,
+            np.array([left + across / 2, top + down + (42 if marked else 12) * unit]),
+            (20, 20, 20),
+            unit,
+        )
     if len(chosen) > 1:
         start, end = chosen[0].pixel, chosen[-1].pixel
         tip = 12 * unit / max(1.0, float(np.hypot(*np.subtract(end, start))))
@@ -85,10 +91,23 @@ def _draw_marks(image: np.ndarray, group: list[Keypoint], unit: float) -> None:
             cv2.circle(image, mark.pixel, max(1, round(dot * unit)), shade, -1, cv2.LINE_AA)
 
 
-def _label(image: np.ndarray, text: str, center: np.ndarray, backdrop: tuple[int, int, int], unit: float) -> None:
+def _label(
+    image: np.ndarray, text: str, center: np.ndarray, backdrop: tuple[int, int, int], unit: float
+) -> None:
     scale, weight = 0.42 * unit, max(1, round(unit))
     half = np.array(cv2.getTextSize(text, _FONT, scale, weight)[0]) / 2
     padded = half + 3 * unit
     center = np.clip(center, padded, np.array(image.shape[1::-1]) - padded)
-    cv2.rectangle(image, (center - padded).astype(int).tolist(), (center + padded).astype(int).tolist(), backdrop, -1)
-    cv2.putText(image, text, (center + half * [-1, 0.8]).astype(int).tolist(), _FONT, scale, (255, 255, 255), weight, cv2.LINE_AA)
+    cv2.rectangle(
+        image, (center - padded).astype(int).tolist(), (center + padded).astype(int).tolist(), backdrop, -1
+    )
+    cv2.putText(
+        image,
+        text,
+        (center + half * [-1, 0.8]).astype(int).tolist(),
+        _FONT,
+        scale,
+        (255, 255, 255),
+        weight,
+        cv2.LINE_AA,
+    )

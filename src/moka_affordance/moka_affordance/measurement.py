@@ -39,8 +39,13 @@ def measure(frame: Frame, labels: np.ndarray, table_m: float) -> list[Detection]
         for number, other in enumerate(standing):
             over = other.box.outside_m(np.array(item.box.center_m)) < 0
             level = other.box.bottom_m + FLOOR_M if other.rim_m else other.box.top_m
-            touching = -_RIM_BAND_M < item.box.bottom_m - level < _UNDERCUT_M and item.box.outside_m(other.points_m).min() < _RIM_BAND_M
-            flush = touching and not other.rim_m and min(other.box.size_m[:2]) < 0.9 * min(item.box.size_m[:2])
+            touching = (
+                -_RIM_BAND_M < item.box.bottom_m - level < _UNDERCUT_M
+                and item.box.outside_m(other.points_m).min() < _RIM_BAND_M
+            )
+            flush = (
+                touching and not other.rim_m and min(other.box.size_m[:2]) < 0.9 * min(item.box.size_m[:2])
+            )
             if flush:
                 # Only its front shows, so take it to be as deep as what it carries.
                 both = np.vstack([other.points_m, item.points_m])
@@ -75,7 +80,11 @@ def rim(points: np.ndarray) -> tuple[Vector, ...]:
     center, size, _ = cv2.minAreaRect(highest)
     offsets = highest - center
     sectors = np.unique(np.floor(np.arctan2(*offsets.T) * 8 / np.pi))
-    if min(size) < _MIN_OPENING_M or len(sectors) < 12 or np.quantile(np.hypot(*offsets.T), 0.02) < min(size) / 4:
+    if (
+        min(size) < _MIN_OPENING_M
+        or len(sectors) < 12
+        or np.quantile(np.hypot(*offsets.T), 0.02) < min(size) / 4
+    ):
         return ()
     hull = cv2.convexHull(highest)[:, 0]
     angles = np.linspace(0, 2 * np.pi, 2 * _RIM_CORNERS, endpoint=False)

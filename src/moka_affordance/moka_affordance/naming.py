@@ -26,7 +26,9 @@ class Gallery:
     hollow: np.ndarray
 
     @classmethod
-    def of(cls, kinds: list[str], color: np.ndarray, seen: list[Detection], encoder: AppearanceEncoder) -> "Gallery":
+    def of(
+        cls, kinds: list[str], color: np.ndarray, seen: list[Detection], encoder: AppearanceEncoder
+    ) -> "Gallery":
         return cls(
             np.array(kinds),
             encoder([cutout(color, item.mask) for item in seen]).astype(np.float16),
@@ -36,21 +38,25 @@ class Gallery:
 
     @classmethod
     def joined(cls, parts: list["Gallery"]) -> "Gallery":
-        return cls(*(np.concatenate(column) for column in zip(*(asdict(p).values() for p in parts), strict=True)))
+        return cls(
+            *(np.concatenate(column) for column in zip(*(asdict(p).values() for p in parts), strict=True))
+        )
 
     @classmethod
     def load(cls, path: Path) -> "Gallery":
         with np.load(path) as file:
             columns = dict(file)
         if (columns.pop("version"), columns.pop("model")) != (_FORMAT_VERSION, MODEL):
-            raise AskfirstError(Code.BAD_INPUT, f"{path} is for another version or model; run `askfirst learn namer`.")
+            raise AskfirstError(
+                Code.BAD_INPUT, f"{path} is for another version or model; run `askfirst learn namer`."
+            )
         return cls(**columns)
 
     def save(self, path: Path) -> None:
         np.savez_compressed(path, version=_FORMAT_VERSION, model=MODEL, **asdict(self))
 
     def likeness(self, other: "Gallery") -> np.ndarray:
-        """(len(other), len(self)): cosine of features, less penalties for proportion, scale and hollowness."""
+        """(len(other), len(self)): cosine of features, less penalties for differing in shape and size."""
         ratio = np.log(other.sizes_m + 0.002)[:, None] - np.log(self.sizes_m + 0.002)
         return (
             other.features.astype(np.float32) @ self.features.astype(np.float32).T
@@ -62,7 +68,9 @@ class Gallery:
     def recognize(self, other: "Gallery") -> list[str]:
         """The kind of each of other's examples, or UNKNOWN."""
         likeness, kinds = self.likeness(other), np.unique(self.kinds)
-        votes = np.array([np.sort(likeness[:, self.kinds == kind])[:, -_NEIGHBOURS:].mean(axis=1) for kind in kinds])
+        votes = np.array(
+            [np.sort(likeness[:, self.kinds == kind])[:, -_NEIGHBOURS:].mean(axis=1) for kind in kinds]
+        )
         return [str(kinds[vote.argmax()]) if vote.max() >= _MIN_LIKENESS else UNKNOWN for vote in votes.T]
 
 
@@ -72,4 +80,8 @@ class Namer:
         self._encoder = AppearanceEncoder()
 
     def __call__(self, color: np.ndarray, seen: list[Detection]) -> list[str]:
-        return self._gallery.recognize(Gallery.of([UNKNOWN] * len(seen), color, seen, self._encoder)) if seen else []
+        return (
+            self._gallery.recognize(Gallery.of([UNKNOWN] * len(seen), color, seen, self._encoder))
+            if seen
+            else []
+        )

@@ -52,7 +52,9 @@ class AffordanceNode(Node):
         self._server = ActionServer(self, FindAffordance, "find_affordance", self._find_affordance)
         self.create_service(DescribeScene, "describe_scene", self._describe_scene)
 
-    def _describe_scene(self, _: DescribeScene.Request, response: DescribeScene.Response) -> DescribeScene.Response:
+    def _describe_scene(
+        self, _: DescribeScene.Request, response: DescribeScene.Response
+    ) -> DescribeScene.Response:
         with reporting(self, response):
             frame, seen = self._look(response)
             self._show(response.header, frame, seen)
@@ -62,7 +64,9 @@ class AffordanceNode(Node):
         goal, result = handle.request, FindAffordance.Result()
         with reporting(self, result):
             if goal.skill not in self._skills:
-                raise AskfirstError(Code.BAD_INPUT, f"The goal has an {unknown('skill', goal.skill, list(self._skills))}.")
+                raise AskfirstError(
+                    Code.BAD_INPUT, f"The goal has an {unknown('skill', goal.skill, list(self._skills))}."
+                )
             placement = self._skills[goal.skill].placement
             if goal.object_id == goal.target_id:
                 raise AskfirstError(Code.BAD_INPUT, "The object and the target must differ.")
@@ -93,7 +97,9 @@ def _tracked(seen: list[Detection], object_id: str) -> Detection:
     for item in seen:
         if item.id == object_id:
             return item
-    raise AskfirstError(Code.OBJECT_LOST, f"Object '{object_id}' has moved or is out of view; give the instruction again.")
+    raise AskfirstError(
+        Code.OBJECT_LOST, f"Object '{object_id}' has moved or is out of view; give the instruction again."
+    )
 
 
 def main() -> None:

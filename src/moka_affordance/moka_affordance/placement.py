@@ -19,16 +19,25 @@ _MAX_SPOTS = 5
 
 
 def spots(
-    placement: Placement, item: Detection, target: Detection | None, others: list[Detection], robot: RobotProfile
+    placement: Placement,
+    item: Detection,
+    target: Detection | None,
+    others: list[Detection],
+    robot: RobotProfile,
 ) -> list[np.ndarray]:
     """Positions for the middle of the item's underside, best first. `others` includes the target."""
     radius = float(np.linalg.norm(item.points_m[:, :2] - item.box.center_m[:2], axis=1).max())
     zone = robot.delivery_zone
-    view = PlanView.around(target.points_m if target else np.array([zone.min, zone.max]), radius + 0.12, _CELL_M)
+    view = PlanView.around(
+        target.points_m if target else np.array([zone.min, zone.max]), radius + 0.12, _CELL_M
+    )
     positions = view.positions_m()
     level = robot.table_height_m
     if target is None:
-        allowed, cost = zone.contains(positions), 0.2 * np.linalg.norm(positions - np.add(zone.min, zone.max)[:2] / 2, axis=-1)
+        allowed, cost = (
+            zone.contains(positions),
+            0.2 * np.linalg.norm(positions - np.add(zone.min, zone.max)[:2] / 2, axis=-1),
+        )
     elif placement == "beside":
         gap = _distance_m(_footprint(view, target.points_m)) - radius
         allowed = np.abs(gap - _BESIDE_GAP_M) < 0.012
@@ -36,8 +45,14 @@ def spots(
     else:
         allowed, cost, level = _in_or_on(placement, target, view, radius)
         others = [other for other in others if other is not target and other.box.top_m > level + FLOOR_M]
-        others = [other for other in others if not (other.rim_m and other.box.outside_m(np.array(target.box.center_m)) < 0)]
-    taken = np.logical_or.reduce([np.zeros(view.shape, bool), *(_footprint(view, other.points_m) for other in others)])
+        others = [
+            other
+            for other in others
+            if not (other.rim_m and other.box.outside_m(np.array(target.box.center_m)) < 0)
+        ]
+    taken = np.logical_or.reduce(
+        [np.zeros(view.shape, bool), *(_footprint(view, other.points_m) for other in others)]
+    )
     clearance = _distance_m(taken) - radius
     allowed &= (clearance > 0) & robot.workspace.contains(positions, -0.01)
     cost = np.where(allowed, cost - 1.5 * np.minimum(clearance, _ROOM_M), np.inf)
@@ -46,14 +61,20 @@ def spots(
     while len(found) < _MAX_SPOTS and np.isfinite(cost).any():
         best = positions[np.unravel_index(cost.argmin(), view.shape)]
         found.append(np.array([*best, level]))
-        cost[np.linalg.norm(positions - best, axis=-1) < (2 if placement == "beside" else 1) * _SPACING_M] = np.inf
+        cost[np.linalg.norm(positions - best, axis=-1) < (2 if placement == "beside" else 1) * _SPACING_M] = (
+            np.inf
+        )
     if not found:
         where = f"{placement} the {target.described().name}" if target else "in the delivery zone"
-        raise AskfirstError(Code.NO_ROOM, f"There is no room within reach for the {item.described().name} {where}.")
+        raise AskfirstError(
+            Code.NO_ROOM, f"There is no room within reach for the {item.described().name} {where}."
+        )
     return found
 
 
-def _in_or_on(placement: Placement, target: Detection, view: PlanView, radius_m: float) -> tuple[np.ndarray, np.ndarray, float]:
+def _in_or_on(
+    placement: Placement, target: Detection, view: PlanView, radius_m: float
+) -> tuple[np.ndarray, np.ndarray, float]:
     """Allowed cells, their costs, and the height of the surface."""
     name = target.described().name
     if target.rim_m:
@@ -77,4 +98,6 @@ def _footprint(view: PlanView, points_m: np.ndarray) -> np.ndarray:
 
 def _distance_m(region: np.ndarray) -> np.ndarray:
     """From each cell to the region."""
-    return ndimage.distance_transform_edt(~region) * _CELL_M if region.any() else np.full(region.shape, np.inf)
+    return (
+        ndimage.distance_transform_edt(~region) * _CELL_M if region.any() else np.full(region.shape, np.inf)
+    )

@@ -29,14 +29,17 @@ def table_plane(points_m: np.ndarray, expected_height_m: float) -> np.ndarray:
     near = points_m[np.abs(points_m[:, 2] - expected_height_m) < 0.05]
     if len(near) > 100:
         o3d.utility.random.seed(0)
-        cloud = o3d.geometry.PointCloud(o3d.utility.Vector3dVector(near[:: max(1, len(near) // 3000)].astype(float)))
+        cloud = o3d.geometry.PointCloud(
+            o3d.utility.Vector3dVector(near[:: max(1, len(near) // 3000)].astype(float))
+        )
         plane = np.array(cloud.segment_plane(0.002, 3, 100)[0])
         plane *= np.sign(plane[2])
         middle = [*near[:, :2].mean(axis=0), expected_height_m, 1]
         if plane[2] > np.cos(np.radians(2)) and abs(plane @ middle) < 0.01:
             return plane
     raise AskfirstError(
-        Code.BAD_FRAME, "The table is not where the robot's profile puts it; check the camera's pose and table_height_m."
+        Code.BAD_FRAME,
+        "The table is not where the robot's profile puts it; check the camera's pose and table_height_m.",
     )
 
 
@@ -55,7 +58,9 @@ def segment(frame: Frame, plane: np.ndarray, considered: np.ndarray) -> np.ndarr
     # From here on, work on the raised pixels alone.
     labels, points, words = parts[raised], points[raised], colors.classify(frame.color[raised])
     if len(np.unique(labels)) > 4 * MAX_OBJECTS:
-        raise AskfirstError(Code.BAD_FRAME, f"The frame shows more than {MAX_OBJECTS} objects; clear the table.")
+        raise AskfirstError(
+            Code.BAD_FRAME, f"The frame shows more than {MAX_OBJECTS} objects; clear the table."
+        )
     links = _neighbours(raised, points, frame.color[raised])
     labels = _grown(_split_by_paint(_grown(labels, links), points, words), links)
     labels = _join_fragments(labels, points, words)
@@ -76,7 +81,9 @@ def _creases(frame: Frame, reach: int) -> np.ndarray:
     limit = 2 / (depth - _CREASE_DEPTH_M)
     slant = max(1, round(reach * 0.7))
     steps = ((reach, 0), (0, reach), (slant, slant), (slant, -slant))
-    return np.logical_or.reduce([shifted(down, right) + shifted(-down, -right) > limit for down, right in steps])
+    return np.logical_or.reduce(
+        [shifted(down, right) + shifted(-down, -right) > limit for down, right in steps]
+    )
 
 
 def _neighbours(raised: np.ndarray, points: np.ndarray, rgb: np.ndarray) -> coo_array:
@@ -143,7 +150,9 @@ def _apart(clouds: list[np.ndarray]) -> bool:
         for second in clouds[:number]:
             offset = second.mean(axis=0) - first.mean(axis=0)
             ways = np.array([[0, 0, np.sign(offset[2])], [*offset[:2] / (np.hypot(*offset[:2]) + 1e-9), 0]])
-            if (np.quantile(first @ ways.T, 0.97, axis=0) > np.quantile(second @ ways.T, 0.03, axis=0) + 0.003).all():
+            if (
+                np.quantile(first @ ways.T, 0.97, axis=0) > np.quantile(second @ ways.T, 0.03, axis=0) + 0.003
+            ).all():
                 return False
     return True
 
@@ -155,7 +164,9 @@ def _join_fragments(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -
     paint = {label: np.bincount(words[where]).argmax() for label, where in members.items()}
     for label in sorted(members, key=lambda label: len(members[label])):
         own = labels == label
-        alike = np.isin(labels, [other for other in members if other != label and paint[other] == paint[label]])
+        alike = np.isin(
+            labels, [other for other in members if other != label and paint[other] == paint[label]]
+        )
         if alike.any() and _thin(points[own]):
             distance, nearest = KDTree(points[alike]).query(points[own], distance_upper_bound=_TOUCH_M)
             if np.isfinite(distance).any():

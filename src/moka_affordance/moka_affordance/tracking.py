@@ -28,7 +28,10 @@ class Tracker:
             else:
                 fresh.append(item)
         kinds = self._name(color, fresh)
-        named = [replace(item, id=f"o{next(self._numbers)}", kind=kind) for item, kind in zip(fresh, kinds, strict=True)]
+        named = [
+            replace(item, id=f"o{next(self._numbers)}", kind=kind)
+            for item, kind in zip(fresh, kinds, strict=True)
+        ]
         self._known = stayed + named
         return list(self._known)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,13 +17,23 @@ from plan_act_executor.obstacles import held, obstacles
 
 _RETREAT_M = 0.06
 
+Grip = Literal["open", "close"]
+
 
 @dataclass(frozen=True)
 class Move:
     phase: str
     trajectory: Trajectory
     world: World
-    first: Literal["open", "close"] | None = None  # What the gripper does before the arm moves.
+    first: Grip | None = None  # What the gripper does before the arm moves.
+
+
+class _Leg(NamedTuple):
+    phase: str
+    plan: Callable[[np.ndarray, np.ndarray, World], Trajectory]
+    goal: np.ndarray
+    world: World
+    first: Grip | None = None
 
 
 class Choreographer:
@@ -33,7 +43,12 @@ class Choreographer:
         self._home = np.array(robot.arm.home)
 
     def step(
-        self, start_rad: np.ndarray, affordances: list[Affordance], item: SceneObject, seen: list[SceneObject], check: Callable[[], None]
+        self,
+        start_rad: np.ndarray,
+        affordances: list[Affordance],
+        item: SceneObject,
+        seen: list[SceneObject],
+        check: Callable[[], None],
     ) -> tuple[Affordance, list[Move]]:
         """The first affordance that works from start to end. `check` raises if the task is to stop."""
         failures: list[str] = []
@@ -55,15 +70,21 @@ class Choreographer:
     def retreat(self, start_rad: np.ndarray, width_m: float, seen: list[SceneObject]) -> list[Move]:
         """Straight up from whatever is between the fingers, then home."""
         raised = self._model.base_from_tool(start_rad)
-        around = [one for one in seen if not (one.box and not one.hollow and one.box.outside_m(raised[:3, 3]) < 0)]
-        clear_m = max((one.box.top_m for one in seen if one.box), default=self._robot.table_height_m) + _RETREAT_M
-        legs = [("home", self._planner.to_joints, self._home, World(obstacles(seen), width_m), None)]
+        around = [
+            one for one in seen if not (one.box and not one.hollow and one.box.outside_m(raised[:3, 3]) < 0)
+        ]
+        clear_m = (
+            max((one.box.top_m for one in seen if one.box), default=self._robot.table_height_m) + _RETREAT_M
+        )
+        legs = [_Leg("home", self._planner.to_joints, self._home, World(obstacles(seen), width_m))]
         if raised[2, 3] < clear_m - 0.01:
             raised[2, 3] = clear_m
-            legs.insert(0, ("retreat", self._planner.along_line, raised, World(obstacles(around), width_m), None))
+            legs.insert(
+                0, _Leg("retreat", self._planner.along_line, raised, World(obstacles(around), width_m))
+            )
         return self._chain(start_rad, legs)
 
-    def _legs(self, affordance: Affordance, item: SceneObject, seen: list[SceneObject]) -> list[tuple]:
+    def _legs(self, affordance: Affordance, item: SceneObject, seen: list[SceneObject]) -> list[_Leg]:
         assert item.box
         poses, planner = affordance.base_from_tool, self._planner
         opening_m = min(affordance.width_m + OPENING_MARGIN_M, self._robot.gripper.max_width_m)
@@ -72,16 +93,16 @@ class Choreographer:
         carrying = replace(touching, held=held(item.box, poses["grasp"], in_contact=False))
         placed = item.box.moved(poses["target"] @ np.linalg.inv(poses["grasp"]))
         return [
-            ("pre_grasp", planner.to_pose, poses["pre_grasp"], World(obstacles(seen), opening_m), "open"),
-            ("grasp", planner.along_line, poses["grasp"], empty, None),
-            ("lift", planner.along_line, poses["lift"], touching, "close"),
-            ("pre_contact", planner.to_pose, poses["pre_contact"], carrying, None),
-            ("target", planner.along_line, poses["target"], touching, None),
-            ("post_contact", planner.along_line, poses["post_contact"], empty, "open"),
-            ("home", planner.to_joints, self._home, World((*empty.obstacles, placed), opening_m), None),
+            _Leg("pre_grasp", planner.to_pose, poses["pre_grasp"], World(obstacles(seen), opening_m), "open"),
+            _Leg("grasp", planner.along_line, poses["grasp"], empty),
+            _Leg("lift", planner.along_line, poses["lift"], touching, "close"),
+            _Leg("pre_contact", planner.to_pose, poses["pre_contact"], carrying),
+            _Leg("target", planner.along_line, poses["target"], touching),
+            _Leg("post_contact", planner.along_line, poses["post_contact"], empty, "open"),
+            _Leg("home", planner.to_joints, self._home, World((*empty.obstacles, placed), opening_m)),
         ]
 
-    def _chain(self, start_rad: np.ndarray, legs: list) -> list[Move]:
+    def _chain(self, start_rad: np.ndarray, legs: list[_Leg]) -> list[Move]:
         moves = []
         for phase, plan, goal, world, first in legs:
             try:

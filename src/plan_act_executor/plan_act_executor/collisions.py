@@ -50,6 +50,8 @@ class CollisionModel(RobotModel):
     def _add(self, box: Box) -> None:
         self._added += 1
         name, base = f"obstacle{self._added}", self.profile.base_frame
-        self.scene.addBoxGeometry(name, "universe", core.Box(*box.size_m), np.asfortranarray(box.base_from_box), _COLOR)
+        self.scene.addBoxGeometry(
+            name, "universe", core.Box(*box.size_m), np.asfortranarray(box.base_from_box), _COLOR
+        )
         self.scene.setCollisions([(name, other) for other in (base, *self._names.values())], False)
         self._names[box] = name

@@ -42,7 +42,9 @@ def achieved(
     if target:
         # The item may hide part of the target, or nudge it; then the target has a new id.
         target = next((one for one in after if one.id == target.id), None) or min(
-            (one for one in after if _color(one) == _color(target)), key=lambda one: _apart_m(one, target), default=target
+            (one for one in after if _color(one) == _color(target)),
+            key=lambda one: _apart_m(one, target),
+            default=target,
         )
     return any(_alike(one, item) and in_place(placement, one, target, zone) for one in appeared)
 
@@ -64,6 +66,6 @@ def _apart_m(first: SceneObject, second: SceneObject) -> float:
 
 
 def _alike(found: SceneObject, item: SceneObject) -> bool:
-    """In a container it may be tipped over and partly hidden, so it need only have the colour and be no larger."""
+    """It may be tipped over or partly hidden, so it need only have the colour and be no larger."""
     assert found.box and item.box
     return _color(found) == _color(item) and max(found.box.size_m) < max(item.box.size_m) + _SIZE_SLACK_M

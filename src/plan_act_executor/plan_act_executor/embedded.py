@@ -42,10 +42,14 @@ class EmbeddedPlanner:
                 ARM_GROUP, 5000, 1.0, _CHECK_STEP_RAD, max_planning_time=_PLANNING_TIME_S, rrt_connect=True
             )
             try:
-                path = rrt.RRT(scene, options).plan(*(core.JointConfiguration(self._joints, q) for q in path.positions))
+                path = rrt.RRT(scene, options).plan(
+                    *(core.JointConfiguration(self._joints, q) for q in path.positions)
+                )
             except RuntimeError:
                 raise AskfirstError(Code.NO_PLAN, "every path is blocked") from None
-            path = core.PathShortcutter(scene, core.PathShortcuttingOptions(ARM_GROUP, _CHECK_STEP_RAD)).shortcut(path)
+            path = core.PathShortcutter(
+                scene, core.PathShortcuttingOptions(ARM_GROUP, _CHECK_STEP_RAD)
+            ).shortcut(path)
         return self._timed(path, toppra.SplineFittingMode.Hermite, self._robot.arm.tool_speed_m_s)
 
     def to_pose(self, start_rad: np.ndarray, base_from_tool: np.ndarray, world: World) -> Trajectory:
@@ -58,13 +62,18 @@ class EmbeddedPlanner:
 
     def along_line(self, start_rad: np.ndarray, base_from_tool: np.ndarray, world: World) -> Trajectory:
         self._model.set_world(world)
-        here, there = np.asfortranarray(self._model.base_from_tool(start_rad)), np.asfortranarray(base_from_tool)
+        here, there = (
+            np.asfortranarray(self._model.base_from_tool(start_rad)),
+            np.asfortranarray(base_from_tool),
+        )
         steps = max(2, int(np.linalg.norm(there[:3, 3] - here[:3, 3]) / _LINE_STEP_M))
         waypoints = [start_rad]
         for step in range(1, steps + 1):
             joints = self._solve(waypoints[-1], core.interpolatePose(here, there, step / steps), restarts=0)
             if joints is None or np.abs(joints - waypoints[-1]).max() > _LINE_STEP_RAD:
-                raise AskfirstError(Code.NO_PLAN, f"only {(step - 1) / steps:.0%} of a straight move is in reach")
+                raise AskfirstError(
+                    Code.NO_PLAN, f"only {(step - 1) / steps:.0%} of a straight move is in reach"
+                )
             if self._model.collides(joints):
                 raise AskfirstError(Code.NO_PLAN, "something is in the hand's way")
             waypoints.append(joints)
@@ -81,9 +90,13 @@ class EmbeddedPlanner:
             max_angular_error_norm=5e-4,
             check_collisions=False,
         )
-        goal = core.CartesianConfiguration(self._robot.base_frame, self._robot.tool_frame, np.asfortranarray(base_from_tool))
+        goal = core.CartesianConfiguration(
+            self._robot.base_frame, self._robot.tool_frame, np.asfortranarray(base_from_tool)
+        )
         solution = core.JointConfiguration()
-        solved = simple_ik.SimpleIk(self._model.scene, options).solveIk(goal, core.JointConfiguration(self._joints, seed_rad), solution)
+        solved = simple_ik.SimpleIk(self._model.scene, options).solveIk(
+            goal, core.JointConfiguration(self._joints, seed_rad), solution
+        )
         return np.array(solution.positions) if solved else None
 
     def _path(self, waypoints: list[np.ndarray]) -> core.JointPath:
@@ -91,7 +104,9 @@ class EmbeddedPlanner:
         path.joint_names, path.positions = self._joints, waypoints
         return path
 
-    def _timed(self, path: core.JointPath, mode: toppra.SplineFittingMode, tool_speed_m_s: float) -> Trajectory:
+    def _timed(
+        self, path: core.JointPath, mode: toppra.SplineFittingMode, tool_speed_m_s: float
+    ) -> Trajectory:
         waypoints = np.array(path.positions)
         if np.ptp(waypoints, axis=0).max() < 1e-3:
             return Trajectory(np.array([0, 0.1]), waypoints[[0, -1]], 0 * waypoints[[0, -1]])
@@ -102,4 +117,6 @@ class EmbeddedPlanner:
             raise AskfirstError(Code.NO_PLAN, f"the path cannot be timed ({error})") from None
         trajectory = Trajectory(np.array(timed.times), np.array(timed.positions), np.array(timed.velocities))
         travel_m = np.linalg.norm(np.diff(self._model.tool_path_m(trajectory.positions_rad), axis=0), axis=1)
-        return trajectory.slowed(max(1.0, (travel_m / np.diff(trajectory.times_s)).max() / (_HEADROOM * tool_speed_m_s)))
+        return trajectory.slowed(
+            max(1.0, (travel_m / np.diff(trajectory.times_s)).max() / (_HEADROOM * tool_speed_m_s))
+        )

@@ -26,9 +26,17 @@ class SafetyGate:
             raise AskfirstError(Code.UNSAFE_MOTION, f"The safety gate refused a motion that {fault}.")
 
     def _fault(self, trajectory: Trajectory, current_rad: np.ndarray, world: World) -> str | None:
-        times, positions, velocities = trajectory.times_s, trajectory.positions_rad, trajectory.velocities_rad_s
+        times, positions, velocities = (
+            trajectory.times_s,
+            trajectory.positions_rad,
+            trajectory.velocities_rad_s,
+        )
         shaped = len(times) > 1 and positions.shape == velocities.shape == (len(times), len(current_rad))
-        if not (shaped and all(np.isfinite(a).all() for a in (times, positions, velocities)) and (np.diff(times) > 0).all()):
+        if not (
+            shaped
+            and all(np.isfinite(a).all() for a in (times, positions, velocities))
+            and (np.diff(times) > 0).all()
+        ):
             return "is malformed"
         steps, intervals = np.abs(np.diff(positions, axis=0)), np.diff(times)
         if not np.abs(positions[0] - current_rad).max() <= START_TOLERANCE_RAD:

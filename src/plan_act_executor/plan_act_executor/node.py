@@ -24,13 +24,20 @@ from plan_act_executor.ros.peers import RosPeers
 from plan_act_executor.task import Executor, Task
 
 Result = ExecuteInstruction.Result
-_OUTCOMES = {"ok": Result.DONE, Code.REFUSED: Result.REFUSED, Code.UNANSWERED: Result.UNANSWERED, Code.CANCELLED: Result.CANCELLED}
+_OUTCOMES = {
+    "ok": Result.DONE,
+    Code.REFUSED: Result.REFUSED,
+    Code.UNANSWERED: Result.UNANSWERED,
+    Code.CANCELLED: Result.CANCELLED,
+}
 _HALT_TIMEOUT_S = 3.0
 
 
 class Settings(Strict):
     robot: str = Field(DEFAULT_ROBOT, description="A profile in config/robots.")
-    peer_timeout_s: float = Field(60.0, gt=0, description="How long to wait for the planner or for perception.")
+    peer_timeout_s: float = Field(
+        60.0, gt=0, description="How long to wait for the planner or for perception."
+    )
 
 
 class ExecutorNode(Node):
@@ -67,7 +74,9 @@ class ExecutorNode(Node):
 
     def _stop(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         response.success = self.halt()
-        response.message = "Disarmed until set_armed." if response.success else "Disarmed, but the task has not ended yet."
+        response.message = (
+            "Disarmed until set_armed." if response.success else "Disarmed, but the task has not ended yet."
+        )
         return response
 
     def _set_armed(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
@@ -88,7 +97,10 @@ class ExecutorNode(Node):
         def report(stage: str, detail: str) -> None:
             handle.publish_feedback(ExecuteInstruction.Feedback(stage=stage, detail=detail))
 
-        task, result = Task(handle.request.instruction, handle.request.answer_timeout_s, report, check), Result()
+        task, result = (
+            Task(handle.request.instruction, handle.request.answer_timeout_s, report, check),
+            Result(),
+        )
         with reporting(self, result):
             self._halted.clear()
             if not self._armed:

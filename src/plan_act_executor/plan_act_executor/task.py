@@ -56,7 +56,13 @@ class Arm(Protocol):
 
 class Executor:
     def __init__(
-        self, robot: RobotProfile, skills: dict[str, Skill], peers: Peers, arm: Arm, choreographer: Choreographer, gate: SafetyGate
+        self,
+        robot: RobotProfile,
+        skills: dict[str, Skill],
+        peers: Peers,
+        arm: Arm,
+        choreographer: Choreographer,
+        gate: SafetyGate,
     ) -> None:
         self._robot, self._skills, self._peers, self._arm = robot, skills, peers, arm
         self._choreographer, self._gate = choreographer, gate
@@ -64,8 +70,13 @@ class Executor:
 
     def run(self, task: Task) -> str:
         """Returns only when the camera has confirmed the result, and says what it showed."""
-        if not self._known_empty and _SHUT_M < self._arm.state().width_m < self._robot.gripper.max_width_m - _SHUT_M:
-            raise AskfirstError(Code.STILL_HOLDING, "The gripper may be holding something; take it and open the gripper.")
+        if (
+            not self._known_empty
+            and _SHUT_M < self._arm.state().width_m < self._robot.gripper.max_width_m - _SHUT_M
+        ):
+            raise AskfirstError(
+                Code.STILL_HOLDING, "The gripper may be holding something; take it and open the gripper."
+            )
         self._clear_view(task)
         seen = self._look(task)
         step = self._peers.decide(task, seen)
@@ -109,7 +120,9 @@ class Executor:
         item, target = by_id[step.object_id], by_id.get(step.target_id)
 
         started = time.monotonic()
-        affordance, moves = self._choreographer.step(self._arm.state().joints_rad, affordances, item, before, task.check)
+        affordance, moves = self._choreographer.step(
+            self._arm.state().joints_rad, affordances, item, before, task.check
+        )
         points = (f"{k.role} {k.mark} at {np.round(k.position_m, 3).tolist()}" for k in affordance.keypoints)
         task.report("ground", "; ".join(points))
         task.report("plan", f"{len(moves)} motions planned and checked in {time.monotonic() - started:.2f} s")
@@ -117,7 +130,10 @@ class Executor:
             self._move(task, move)
 
         if not achieved(placement, item, target, zone, before, self._look(task)):
-            raise AskfirstError(Code.NOT_VERIFIED, f"The camera does not show the {item.name} where it should be; check the table.")
+            raise AskfirstError(
+                Code.NOT_VERIFIED,
+                f"The camera does not show the {item.name} where it should be; check the table.",
+            )
         return f"The camera shows the {item.name} in place."
 
     def _move(self, task: Task, move: Move) -> None:
@@ -140,7 +156,11 @@ class Executor:
         """Let go of a bad grasp only if the fingers are empty or the object is still on its support."""
         empty = width_m < _SHUT_M
         if empty or (move.first == "close" and abs(width_m - move.world.width_m) > _WIDTH_TOLERANCE_M):
-            self._arm.grip(min(max(width_m, move.world.width_m) + _WIDTH_TOLERANCE_M, self._robot.gripper.max_width_m))
+            self._arm.grip(
+                min(max(width_m, move.world.width_m) + _WIDTH_TOLERANCE_M, self._robot.gripper.max_width_m)
+            )
             self._known_empty = True
             expected = f"{width_m * 1000:.0f} mm instead of {move.world.width_m * 1000:.0f}"
-            raise AskfirstError(Code.GRASP_FAILED, f"The fingers closed to {expected}, so the object is not held.")
+            raise AskfirstError(
+                Code.GRASP_FAILED, f"The fingers closed to {expected}, so the object is not held."
+            )

@@ -32,5 +32,5 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     parser = Parser(prog="askfirst", description="Tell a robot arm what to do in plain language.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     general.add_commands(commands, add_command)
-    planner.add_commands(commands, add_command)
+    general.add_namer(planner.add_commands(commands, add_command), add_command)
     return parser.parse_args(words)

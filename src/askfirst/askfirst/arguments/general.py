@@ -21,7 +21,9 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
     demo.add_argument(
         "--answer", action="append", default=[], metavar="TEXT", help="the operator's reply; may be repeated"
     )
-    demo.add_argument("--out", type=Path, metavar="DIR", help="where to leave the results (default: runs/TIME)")
+    demo.add_argument(
+        "--out", type=Path, metavar="DIR", help="where to leave the results (default: runs/TIME)"
+    )
     demo.add_argument("--gui", action="store_true", help="show Gazebo's window")
 
     bench = add(commands, "bench", "askfirst.commands.bench:run", "Run a benchmark and print its figures.")
@@ -32,6 +34,16 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
     bench.add_argument("--full", action="store_true", help="add the slow baselines")
     bench.add_argument("--out", type=Path, metavar="DIR", help="where to leave details (default: runs/TIME)")
 
-    test = add(commands, "test", "askfirst.commands.checks:run", "Run ruff, mypy, the import rules and pytest.")
+    test = add(
+        commands, "test", "askfirst.commands.checks:run", "Run ruff, mypy, the import rules and pytest."
+    )
     test.set_defaults(needs_tools=True)
     test.add_argument("pytest", nargs="*", metavar="ARG", help="run only pytest, with these (put -- first)")
+
+
+def add_namer(models: argparse._SubParsersAction, add: AddCommand) -> None:
+    namer = add(
+        models, "namer", "askfirst.commands.learn_namer:run", "Rebuild the gallery that names objects."
+    )
+    namer.add_argument("--seed", type=_seed, default=0, metavar="N")
+    namer.add_argument("--out", type=Path, metavar="DIR", help="where to write it (default: runs/TIME)")

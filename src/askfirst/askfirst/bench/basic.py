@@ -21,7 +21,7 @@ _STILL_RAD = 1e-3
 
 
 def run(arguments: argparse.Namespace, out: Path) -> dict[str, Any]:
-    trials = []
+    trials: list[dict[str, Any]] = []
     tasks = list(basic_tasks(arguments.seed, SCENES))
     with (out / "trials.jsonl").open("w", buffering=1) as file:
         while len(trials) < len(tasks):
@@ -30,7 +30,9 @@ def run(arguments: argparse.Namespace, out: Path) -> dict[str, Any]:
                     trace: list[str] = []
                     trials.append(trial := attempt(cell, task, trace.append))
                     print(json.dumps({**trial, "trace": trace}), file=file)
-                    progress(f"{len(trials):2}/{len(tasks)} {task.case:16} {'; '.join(trial['faults']) or 'right'}")
+                    progress(
+                        f"{len(trials):2}/{len(tasks)} {task.case:16} {'; '.join(trial['faults']) or 'right'}"
+                    )
                     if trial["faults"] and (image := cell.client.marked_image()) is not None:
                         Image.fromarray(image).save(out / f"scene-{len(trials)}.png")
                     if trial["outcome"] == "failed":
@@ -56,7 +58,9 @@ def attempt(cell: Simulation, task: BasicTask, write: Callable[[str], None]) -> 
     found = list(on_table)
     if (result.outcome, result.questions) != (task.outcome, task.questions):
         found.append(f"{result.outcome} after {result.questions} questions ({result.message})")
-    swing = max(np.abs(state.joints_rad - start.joints_rad).max() for state in cell.client.joints.since(start.stamp_s))
+    swing = max(
+        np.abs(state.joints_rad - start.joints_rad).max() for state in cell.client.joints.since(start.stamp_s)
+    )
     if not task.goal and swing > _STILL_RAD:
         found.append("the arm moved")
     return {

@@ -13,10 +13,10 @@ def run(arguments: argparse.Namespace) -> Report:
         raise AskfirstError(Code.BAD_INPUT, "The tests are not installed: run ./run test in a checkout.")
     packages = [str(p.parent) for p in sorted(WORKSPACE.glob("src/*/*/__init__.py"))]
     checks = {
-        "ruff": ["ruff", "check"],
+        "ruff": ["ruff", "check", "--output-format", "concise"],
         "format": ["ruff", "format", "--check"],
         "mypy": ["mypy", *packages],
-        "imports": ["lint-imports"],
+        "imports": ["lint-imports", "--no-logo"],
         "pytest": ["pytest"],
     }
     if arguments.pytest:
@@ -26,4 +26,6 @@ def run(arguments: argparse.Namespace) -> Report:
         progress(f"== {name}")
         passed[name] = subprocess.run(command, cwd=WORKSPACE).returncode == 0
     failed = [name for name, ok in passed.items() if not ok]
-    return Report([passed], f"Failed: {', '.join(failed)}" if failed else "All checks passed.", int(bool(failed)))
+    return Report(
+        [passed], f"Failed: {', '.join(failed)}" if failed else "All checks passed.", int(bool(failed))
+    )

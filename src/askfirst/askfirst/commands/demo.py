@@ -53,14 +53,26 @@ def run(arguments: argparse.Namespace) -> Report:
             result = Outcome("failed", error.code, error.message)
         operator.note("outcome", f"{result.outcome}. {result.message}".strip())
 
-    steps = [{"skill": s.skill, "object": s.object_id, "target": s.target_id, "description": s.description} for s in result.steps]
+    steps = [
+        {"skill": s.skill, "object": s.object_id, "target": s.target_id, "description": s.description}
+        for s in result.steps
+    ]
     summary = {**vars(result), "steps": steps, "instruction": instruction, **record}
     said = " ".join([*(f"{step.description}." for step in result.steps), result.message])
-    lines = [f"{result.outcome.capitalize()}: {said}", *(f"  {name:<10} {path}" for name, path in record["files"].items())]
-    return Report([summary], "\n".join(lines), {"done": 0, "failed": 2 if result.code == Code.BAD_INPUT else 1}.get(result.outcome, 1))
+    lines = [
+        f"{result.outcome.capitalize()}: {said}",
+        *(f"  {name:<10} {path}" for name, path in record["files"].items()),
+    ]
+    return Report(
+        [summary],
+        "\n".join(lines),
+        {"done": 0, "failed": 2 if result.code == Code.BAD_INPUT else 1}.get(result.outcome, 1),
+    )
 
 
-def _episode(instruction: str, bodies: list[Body], operator: Operator, gui: bool, out: Path, record: dict) -> Outcome:
+def _episode(
+    instruction: str, bodies: list[Body], operator: Operator, gui: bool, out: Path, record: dict
+) -> Outcome:
     operator.note("start", "Gazebo, the planner, perception and the executor")
     animation = Animation()
     with simulation(out / "logs", gui=gui) as cell:
@@ -68,7 +80,9 @@ def _episode(instruction: str, bodies: list[Body], operator: Operator, gui: bool
         cell.client.watch_camera(animation.add)
         operator.note("task", instruction)
         result = cell.client.do(instruction, operator, cell.processes.check)
-        record["poses"] = {name: pose[:3, 3].round(4).tolist() for name, pose in cell.gazebo.true_poses().items()}
+        record["poses"] = {
+            name: pose[:3, 3].round(4).tolist() for name, pose in cell.gazebo.true_poses().items()
+        }
         marked = cell.client.marked_image()
     if marked is not None:
         Image.fromarray(marked).save(out / "marked.png")

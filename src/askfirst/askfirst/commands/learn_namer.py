@@ -15,4 +15,7 @@ def run(arguments: argparse.Namespace) -> Report:
         gallery = build_gallery(gazebo, robot, arguments.seed, progress)
     path = out / "gallery.npz"
     gallery.save(path)
-    return Report([{"gallery": str(path), "examples": len(gallery.kinds)}], f"{len(gallery.kinds)} examples are in {path}")
+    return Report(
+        [{"gallery": str(path), "examples": len(gallery.kinds)}],
+        f"{len(gallery.kinds)} examples are in {path}",
+    )

@@ -67,7 +67,12 @@ class StackClient(Node):
         return color_from_msg(image) if image else None
 
     def watch_camera(self, receive: Callable[[np.ndarray], None]) -> None:
-        self.create_subscription(Image, self._robot.camera.color, lambda image: receive(color_from_msg(image)), qos_profile_sensor_data)
+        self.create_subscription(
+            Image,
+            self._robot.camera.color,
+            lambda image: receive(color_from_msg(image)),
+            qos_profile_sensor_data,
+        )
 
     def do(self, instruction: str, operator: Operator, check: Callable[[], None]) -> Outcome:
         """Run an instruction to its end. Ctrl-C cancels it; `check` raises if the stack is lost."""
@@ -92,20 +97,31 @@ class StackClient(Node):
                     if event.stage != "ask":
                         operator.note(event.stage, event.detail)
                 for request in self._requests:
-                    if asked and request.instruction == instruction and (request.id, request.revision) not in relayed:
+                    if (
+                        asked
+                        and request.instruction == instruction
+                        and (request.id, request.revision) not in relayed
+                    ):
                         relayed.add((request.id, request.revision))
                         unanswered = not self._relay(request, operator)
         except KeyboardInterrupt:
             handle.cancel_goal_async()
         result = wait_for(finished, 10.0, "execute_instruction").result
         if unanswered and result.outcome == result.CANCELLED:
-            return Outcome(result.UNANSWERED, Code.UNANSWERED, "The question got no answer, so nothing moved.", result.questions)
+            return Outcome(
+                result.UNANSWERED,
+                Code.UNANSWERED,
+                "The question got no answer, so nothing moved.",
+                result.questions,
+            )
         steps = [option_from_msg(step) for step in result.steps]
         return Outcome(result.outcome, result.status.code, result.status.message, result.questions, steps)
 
     def _relay(self, request: Any, operator: Operator) -> bool:
         """Whether the operator answered; if not, the request is withdrawn."""
-        for text in operator.answers(Question(request.question, [option.description for option in request.options])):
+        for text in operator.answers(
+            Question(request.question, [option.description for option in request.options])
+        ):
             try:
                 checked(call(self._answer, AnswerHelp.Request(request_id=request.id, text=text)))
             except AskfirstError as error:

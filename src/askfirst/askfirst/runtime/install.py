@@ -55,7 +55,13 @@ def stages(runtime: Runtime, with_tools: bool) -> list[Stage]:
     def conda(title: str, target: Path, *lists: str) -> Stage:
         return Stage(
             f"Installing {title} from conda-forge",
-            [sys.executable, _SCRIPTS / "conda_install.py", target, cache / "conda", *(DATA / f for f in lists)],
+            [
+                sys.executable,
+                _SCRIPTS / "conda_install.py",
+                target,
+                cache / "conda",
+                *(DATA / f for f in lists),
+            ],
             {**outside, "PYTHONPATH": str(installer)},
             target / ".conda-finished",
         )
@@ -100,10 +106,14 @@ def ensure(runtime: Runtime, with_tools: bool = False) -> None:
     if all(stage.finished() for stage in plan):
         return
     if any(character.isspace() for character in str(runtime.cache)):
-        raise SetupError(f"ROS cannot be built in '{runtime.cache}': set ASKFIRST_CACHE to a path without spaces.")
+        raise SetupError(
+            f"ROS cannot be built in '{runtime.cache}': set ASKFIRST_CACHE to a path without spaces."
+        )
     runtime.cache.mkdir(parents=True, exist_ok=True)
     if not runtime.prefix.exists() and shutil.disk_usage(runtime.cache).free < _NEEDED_GB * 1e9:
-        raise SetupError(f"The runtime needs {_NEEDED_GB} GB in {runtime.cache}: free space or set ASKFIRST_CACHE.")
+        raise SetupError(
+            f"The runtime needs {_NEEDED_GB} GB in {runtime.cache}: free space or set ASKFIRST_CACHE."
+        )
     _say(f"Setting up the runtime in {runtime.cache} (once; a few minutes)")
     with (runtime.cache / "setup.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -137,7 +147,9 @@ def _run(stage: Stage, log: Path, lock: int) -> None:
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
     if process.returncode:
-        raise SetupError(f"{stage.title} failed ({_last_line(log)[:200]}); see {log} and run again to resume.")
+        raise SetupError(
+            f"{stage.title} failed ({_last_line(log)[:200]}); see {log} and run again to resume."
+        )
     stage.stamp.write_text(stage.inputs)
 
 

@@ -47,7 +47,9 @@ def pose_from_msg(message: Pose) -> np.ndarray:
 
 
 def transform_to_msg(matrix: np.ndarray) -> Transform:
-    return Transform(translation=vector_to_msg(matrix[:3, 3], Vector3), rotation=pose_to_msg(matrix).orientation)
+    return Transform(
+        translation=vector_to_msg(matrix[:3, 3], Vector3), rotation=pose_to_msg(matrix).orientation
+    )
 
 
 def transform_from_msg(message: Transform) -> np.ndarray:
@@ -90,13 +92,24 @@ def option_to_msg(option: Option) -> msg.Option:
 
 def option_from_msg(message: msg.Option) -> Option:
     return Option(
-        message.skill, message.object_id, message.target_id, message.description, message.score, message.in_set
+        message.skill,
+        message.object_id,
+        message.target_id,
+        message.description,
+        message.score,
+        message.in_set,
     )
 
 
 def affordance_to_msg(affordance: Affordance) -> msg.Affordance:
     keypoints = [
-        msg.Keypoint(role=k.role, mark=k.mark, u=int(k.pixel[0]), v=int(k.pixel[1]), position=vector_to_msg(k.position_m))
+        msg.Keypoint(
+            role=k.role,
+            mark=k.mark,
+            u=int(k.pixel[0]),
+            v=int(k.pixel[1]),
+            position=vector_to_msg(k.position_m),
+        )
         for k in affordance.keypoints
     ]
     poses = {phase: pose_to_msg(pose) for phase, pose in affordance.base_from_tool.items()}
@@ -105,4 +118,6 @@ def affordance_to_msg(affordance: Affordance) -> msg.Affordance:
 
 def affordance_from_msg(message: msg.Affordance) -> Affordance:
     keypoints = [Keypoint(k.role, k.mark, (k.u, k.v), vector_from_msg(k.position)) for k in message.keypoints]
-    return Affordance(keypoints, message.width, {phase: pose_from_msg(getattr(message, phase)) for phase in PHASES})
+    return Affordance(
+        keypoints, message.width, {phase: pose_from_msg(getattr(message, phase)) for phase in PHASES}
+    )

@@ -34,12 +34,18 @@ def color_to_msg(rgb: np.ndarray, header: Header) -> Image:
 
 def _require_encoding(image: Image, known: list[str], kind: str) -> None:
     if image.encoding not in known:
-        raise AskfirstError(Code.BAD_FRAME, f"{kind} comes as '{image.encoding}'; it must be {' or '.join(known)}.")
+        raise AskfirstError(
+            Code.BAD_FRAME, f"{kind} comes as '{image.encoding}'; it must be {' or '.join(known)}."
+        )
 
 
 def _pixels(image: Image, kind: str, channels: int) -> np.ndarray:
     dtype = np.dtype((">" if image.is_bigendian else "<") + kind)
     pixel = channels * dtype.itemsize
     if image.step < image.width * pixel or len(image.data) < image.height * image.step:
-        raise AskfirstError(Code.BAD_FRAME, "An image holds fewer bytes than its size says; check the camera's driver.")
-    return np.ndarray((image.height, image.width, channels), dtype, image.data, strides=(image.step, pixel, dtype.itemsize))
+        raise AskfirstError(
+            Code.BAD_FRAME, "An image holds fewer bytes than its size says; check the camera's driver."
+        )
+    return np.ndarray(
+        (image.height, image.width, channels), dtype, image.data, strides=(image.step, pixel, dtype.itemsize)
+    )

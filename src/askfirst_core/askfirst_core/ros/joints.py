@@ -26,7 +26,11 @@ class JointMonitor:
         self._states: deque[ArmState] = deque(maxlen=2000)
         self._changed = threading.Condition()
         self._subscription = node.create_subscription(
-            JointState, "joint_states", self._on_state, qos_profile_sensor_data, callback_group=MutuallyExclusiveCallbackGroup()
+            JointState,
+            "joint_states",
+            self._on_state,
+            qos_profile_sensor_data,
+            callback_group=MutuallyExclusiveCallbackGroup(),
         )
 
     def next(self, timeout_s: float = _SILENCE_S) -> ArmState:
@@ -34,7 +38,9 @@ class JointMonitor:
         with self._changed:
             if not self._changed.wait(timeout_s):
                 topic = self._subscription.topic_name
-                raise AskfirstError(Code.ARM_FAULT, f"No joint states came on {topic}; check the arm's driver.")
+                raise AskfirstError(
+                    Code.ARM_FAULT, f"No joint states came on {topic}; check the arm's driver."
+                )
             return self._states[-1]
 
     def nearest(self, stamp_s: float) -> ArmState:
@@ -49,7 +55,10 @@ class JointMonitor:
         self._positions.update(zip(message.name, message.position, strict=False))
         arm, gripper = self._robot.arm.joints, self._robot.gripper.joints
         if arm[0] in message.name and self._positions.keys() >= {*arm, *gripper}:
-            joints, width = np.array([self._positions[name] for name in arm]), sum(map(self._positions.__getitem__, gripper))
+            joints, width = (
+                np.array([self._positions[name] for name in arm]),
+                sum(map(self._positions.__getitem__, gripper)),
+            )
             with self._changed:
                 self._states.append(ArmState(seconds(message.header.stamp), joints, width))
                 self._changed.notify_all()

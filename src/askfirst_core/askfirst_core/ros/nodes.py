@@ -24,7 +24,9 @@ def declare_settings(node: Node, settings: type[Model]) -> Model:
     """Declare each field of a flat settings class as a read-only ROS parameter, and validate the values."""
     values = {}
     for name, field in settings.model_fields.items():
-        descriptor = ParameterDescriptor(description=field.description or "", read_only=True, dynamic_typing=True)
+        descriptor = ParameterDescriptor(
+            description=field.description or "", read_only=True, dynamic_typing=True
+        )
         values[name] = node.declare_parameter(name, field.default, descriptor).value
     return validated(settings, values, f"Parameters of {node.get_name()}")
 
@@ -71,7 +73,7 @@ def spinning(*nodes: Node) -> Iterator[None]:
             node.destroy_node()
 
 
-def run_node(make: Callable[[], Node], before_exit: Callable[[Any], None] = lambda node: None) -> None:
+def run_node(make: Callable[[], Node], before_exit: Callable[[Any], object] = lambda node: None) -> None:
     """A node's main(): spin until SIGINT or SIGTERM. `before_exit` runs while ROS still works."""
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     interrupted = threading.Event()

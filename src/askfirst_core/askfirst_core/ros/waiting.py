@@ -11,7 +11,6 @@ from rclpy.task import Future
 
 from askfirst_core.errors import AskfirstError, Code
 
-
 _POLL_S = 0.05
 _DISCOVERY_S = 10.0
 
@@ -24,7 +23,9 @@ def wait_for(future: Future, timeout_s: float, name: str, check: Callable[[], No
     while not (future.done() or done.wait(_POLL_S)):
         check()
         if time.monotonic() > deadline:
-            raise AskfirstError(Code.UNAVAILABLE, f"{name} gave no reply within {timeout_s:g} s; check its node.")
+            raise AskfirstError(
+                Code.UNAVAILABLE, f"{name} gave no reply within {timeout_s:g} s; check its node."
+            )
     return future.result()
 
 
@@ -35,7 +36,9 @@ def checked(response: Any) -> Any:
     return response
 
 
-def call(client: Client, request: Any, timeout_s: float = 10.0, check: Callable[[], None] = lambda: None) -> Any:
+def call(
+    client: Client, request: Any, timeout_s: float = 10.0, check: Callable[[], None] = lambda: None
+) -> Any:
     if not client.wait_for_service(min(timeout_s, _DISCOVERY_S)):
         raise AskfirstError(Code.UNAVAILABLE, f"Nothing serves {client.srv_name}; start its node.")
     return wait_for(client.call_async(request), timeout_s, client.srv_name, check)

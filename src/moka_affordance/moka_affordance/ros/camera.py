@@ -28,10 +28,14 @@ class Camera:
         self._transforms = Transforms(node, group)
         self._changed = threading.Condition()
         topics = robot.camera
-        self._recent: dict[str, deque] = {topic: deque(maxlen=3) for topic in (topics.color, topics.depth, topics.info)}
+        self._recent: dict[str, deque] = {
+            topic: deque(maxlen=3) for topic in (topics.color, topics.depth, topics.info)
+        }
         for topic in self._recent:
             kind = CameraInfo if topic == topics.info else Image
-            node.create_subscription(kind, topic, partial(self._keep, topic), qos_profile_sensor_data, callback_group=group)
+            node.create_subscription(
+                kind, topic, partial(self._keep, topic), qos_profile_sensor_data, callback_group=group
+            )
 
     def frame(self, not_before_s: float, timeout_s: float) -> tuple[Frame, Header]:
         """The first frame stamped at or after a time on the robot's clock."""
@@ -40,10 +44,15 @@ class Camera:
             if not found:
                 raise AskfirstError(Code.NO_FRAME, self._why_none(not_before_s))
         color, depth, info = found
-        if (depth.header.frame_id, info.width, info.height) != (color.header.frame_id, color.width, color.height):
+        if (depth.header.frame_id, info.width, info.height) != (
+            color.header.frame_id,
+            color.width,
+            color.height,
+        ):
             raise AskfirstError(
                 Code.BAD_FRAME,
-                "Colour, depth and CameraInfo differ in frame or size; use the aligned depth topic and the colour camera's info.",
+                "Colour, depth and CameraInfo differ in frame or size; "
+                "use the aligned depth topic and the colour camera's info.",
             )
         pose = self._transforms.lookup(self._robot.base_frame, color.header.frame_id)
         intrinsics = Intrinsics(*(float(info.k[index]) for index in (0, 4, 2, 5)))
@@ -67,7 +76,9 @@ class Camera:
         for topic, messages in self._recent.items():
             name = self._node.resolve_topic_name(topic)
             if not messages:
-                return f"Nothing came on {name}, which has {self._node.count_publishers(name)} publishers; check the camera."
-            if (lag_s := not_before_s - seconds(messages[0].header.stamp)) > 0 and topic != self._robot.camera.info:
-                return f"{name} is {lag_s:.1f} s behind the joint states; the camera has stalled or is on another clock."
-        return f"Colour and depth are stamped more than {_MAX_SKEW_S} s apart; turn on the camera's synchronisation."
+                publishers = self._node.count_publishers(name)
+                return f"Nothing came on {name}, which has {publishers} publishers; check the camera."
+            lag_s = not_before_s - seconds(messages[0].header.stamp)
+            if lag_s > 0 and topic != self._robot.camera.info:
+                return f"{name} is {lag_s:.1f} s behind the joints; it has stalled or is on another clock."
+        return f"Colour and depth are stamped over {_MAX_SKEW_S} s apart; synchronise them in the driver."

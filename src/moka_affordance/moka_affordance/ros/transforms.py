@@ -20,7 +20,9 @@ class Transforms:
         self._by_child: dict = {}
         self._lock = threading.Lock()
         node.create_subscription(TFMessage, "/tf", self._on_message, 100, callback_group=group)
-        node.create_subscription(TFMessage, "/tf_static", self._on_message, latched(100), callback_group=group)
+        node.create_subscription(
+            TFMessage, "/tf_static", self._on_message, latched(100), callback_group=group
+        )
 
     def lookup(self, target: str, source: str) -> np.ndarray:
         """target_from_source."""
@@ -31,7 +33,9 @@ class Transforms:
         try:
             return tree.get_transform(source, target)
         except KeyError:
-            raise AskfirstError(Code.NO_TRANSFORM, f"TF does not link {source} to {target}; publish the camera's pose.") from None
+            raise AskfirstError(
+                Code.NO_TRANSFORM, f"TF does not link {source} to {target}; publish the camera's pose."
+            ) from None
 
     def _on_message(self, message: TFMessage) -> None:
         with self._lock:

@@ -50,7 +50,9 @@ class TopicArm:
                 if overtime_s > 0 and errors[-1] < tolerance and speed < _STILL_RAD_S:
                     return
                 if errors.min() > _OFF_PATH_RAD or overtime_s > _LATE_S:
-                    raise AskfirstError(Code.ARM_FAULT, "The arm did not follow its trajectory; check for an obstruction.")
+                    raise AskfirstError(
+                        Code.ARM_FAULT, "The arm did not follow its trajectory; check for an obstruction."
+                    )
         except BaseException:
             here = np.array([state.joints_rad])
             _send(self._arm, self._robot.arm.joints, Trajectory(np.array([0.1]), here, 0 * here))
@@ -61,7 +63,9 @@ class TopicArm:
         state, fingers = self.state(), self._robot.gripper.joints
         duration_s = abs(width_m - state.width_m) / _GRIP_SPEED_M_S + 0.05
         times = np.linspace(0, duration_s, 30)
-        positions = np.linspace([state.width_m] * len(fingers), [width_m] * len(fingers), len(times)) / len(fingers)
+        positions = np.linspace([state.width_m] * len(fingers), [width_m] * len(fingers), len(times)) / len(
+            fingers
+        )
         _send(self._gripper, fingers, Trajectory(times, positions, 0 * positions))
         end_s = state.stamp_s + duration_s
         while state.stamp_s < end_s + _LATE_S:
@@ -75,13 +79,23 @@ class TopicArm:
         deadline = time.monotonic() + _LATE_S
         while (state := self.state()).stamp_s <= earlier.stamp_s:
             if time.monotonic() > deadline or state.stamp_s < earlier.stamp_s:
-                raise AskfirstError(Code.ARM_FAULT, "The arm's clock stopped or jumped back; is the simulator paused?")
+                raise AskfirstError(
+                    Code.ARM_FAULT, "The arm's clock stopped or jumped back; is the simulator paused?"
+                )
         return state
 
 
 def _send(publisher: Publisher, joints: list[str], trajectory: Trajectory) -> None:
     if not publisher.get_subscription_count():
         raise AskfirstError(Code.ARM_FAULT, f"No controller listens on {publisher.topic_name}; start it.")
-    rows = zip(trajectory.times_s, trajectory.positions_rad.tolist(), trajectory.velocities_rad_s.tolist(), strict=True)
-    points = [JointTrajectoryPoint(positions=q, velocities=v, time_from_start=time_to_msg(t, Duration)) for t, q, v in rows]
+    rows = zip(
+        trajectory.times_s,
+        trajectory.positions_rad.tolist(),
+        trajectory.velocities_rad_s.tolist(),
+        strict=True,
+    )
+    points = [
+        JointTrajectoryPoint(positions=q, velocities=v, time_from_start=time_to_msg(t, Duration))
+        for t, q, v in rows
+    ]
     publisher.publish(JointTrajectory(joint_names=joints, points=points))

@@ -33,7 +33,9 @@ class RosPeers:
         self._find = ActionClient(node, FindAffordance, "find_affordance", callback_group=group)
         self._results: deque[HelpResult] = deque(maxlen=100)
         self._changed = threading.Condition()
-        node.create_subscription(HelpResult, "help_results", self._on_result, latched(50), callback_group=group)
+        node.create_subscription(
+            HelpResult, "help_results", self._on_result, latched(50), callback_group=group
+        )
 
     def look(self, task: Task) -> list[SceneObject]:
         reply = checked(call(self._describe, DescribeScene.Request(), self._timeout_s, task.check))
@@ -42,19 +44,27 @@ class RosPeers:
     def ground(self, task: Task, step: Option) -> tuple[list[SceneObject], list[Affordance]]:
         goal = FindAffordance.Goal(skill=step.skill, object_id=step.object_id, target_id=step.target_id)
         handle = send_goal(self._find, goal, "find_affordance")
-        result = checked(wait_for(handle.get_result_async(), self._timeout_s, "find_affordance", task.check).result)
-        return [object_from_msg(item) for item in result.objects], [affordance_from_msg(a) for a in result.affordances]
+        result = checked(
+            wait_for(handle.get_result_async(), self._timeout_s, "find_affordance", task.check).result
+        )
+        return [object_from_msg(item) for item in result.objects], [
+            affordance_from_msg(a) for a in result.affordances
+        ]
 
     def decide(self, task: Task, seen: list[SceneObject]) -> Option:
         request = AskForHelp.Request(
-            instruction=task.instruction, objects=list(map(object_to_msg, seen)), timeout_s=float(task.answer_timeout_s)
+            instruction=task.instruction,
+            objects=list(map(object_to_msg, seen)),
+            timeout_s=float(task.answer_timeout_s),
         )
         # Not interruptible: a request that opens after a cancel must still be closed.
         reply = checked(call(self._ask, request, self._timeout_s))
         decision = reply.prediction_set
         in_set = [option for option in decision.options if option.in_set]
         scores = "; ".join(f"{option.description} ({option.score:.2f})" for option in in_set)
-        task.report("decide", f"{decision.decision}: {scores or 'no option'} [calibration: {decision.calibration}]")
+        task.report(
+            "decide", f"{decision.decision}: {scores or 'no option'} [calibration: {decision.calibration}]"
+        )
         if decision.decision == PredictionSet.ASK:
             task.questions += 1
             task.report("ask", decision.question)
@@ -75,10 +85,13 @@ class RosPeers:
             while result is None:
                 task.check()
                 if not self._answer.service_is_ready():
-                    raise AskfirstError(Code.UNAVAILABLE, "The planner node went away with the question open; restart it.")
+                    raise AskfirstError(
+                        Code.UNAVAILABLE, "The planner node went away with the question open; restart it."
+                    )
                 with self._changed:
                     result = self._changed.wait_for(
-                        lambda: next((one for one in self._results if one.request_id == request_id), None), _POLL_S
+                        lambda: next((one for one in self._results if one.request_id == request_id), None),
+                        _POLL_S,
                     )
         except AskfirstError:
             self._answer.call_async(AnswerHelp.Request(request_id=request_id, abort=True))

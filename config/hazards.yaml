@@ -9,10 +9,10 @@ hazards:
   - {target: [heater, flame], object: [can, bottle, wrapped], reason: a sealed package can burst or burn when heated}
   - {target: [oven, stove, grill, fryer, toaster, flame], object: [plastic, rubber, paper, wooden, fabric], reason: it would melt or burn}
   - {target: [stove, grill, fryer, flame], object: [glass], unless: [glassware], reason: glass shatters over direct heat}
-  - {target: [toaster, socket], object: [metal, liquid], placement: [in], reason: it could cause an electric shock}
+  - {target: [toaster, outlet], object: [metal, liquid], placement: [in], reason: it could cause an electric shock}
   - {target: [heater, flame], unless: [cookware, tableware, glassware, food, drink], reason: it is not known to be safe to heat}
   - {target: [microwave], object: [egg], reason: an egg bursts in a microwave}
-  - {target: [sink, dishwasher, washer, liquid], object: [electronic], placement: [in], reason: water ruins electronics}
+  - {target: [sink, dishwasher, washing machine, liquid], object: [electronic], placement: [in], reason: water ruins electronics}
   - {target: [freezer, fridge, dryer], object: [device], placement: [in], reason: extreme temperatures and damp ruin electronics}
   - {target: [freezer], object: [fizzy], placement: [in], reason: a fizzy drink bursts when it freezes}
   - {target: [blender, shredder], object: [metal, glass, electronic], placement: [in], reason: it would wreck the blades and throw fragments}

@@ -12,14 +12,14 @@ alternatives:
     orange: {also: [amber, orangey, orangish]}
     yellow: {also: [yellowish, golden, gold, lemon yellow]}
     green: {also: [greenish, emerald, lime green, olive green, jade]}
-    blue: {also: [bluish, navy, navy blue, azure, cobalt, royal blue]}
+    blue: {also: [bluish, navy, navy blue, azure, cobalt, royal blue, light blue, sky blue, pale blue]}
     purple: {also: [violet, lilac, lavender, purplish, mauve, indigo], loosely: [magenta]}
     pink: {also: [pinkish, magenta, fuchsia, rosy, hot pink]}
     brown: {also: [brownish, tan, beige]}
     black: {also: [blackish, ebony, jet black]}
     white: {also: [whitish, ivory, off white]}
     gray: {also: [grey, greyish, grayish, silver, silvery, charcoal]}
-    cyan: {also: [teal, turquoise, aqua, aquamarine], loosely: [light blue, sky blue, pale blue]}
+    cyan: {also: [teal, turquoise, aqua, aquamarine, light blue, sky blue, pale blue]}
   material:
     metal: {also: [metallic, steel, stainless, stainless steel, aluminum, aluminium, iron, cast iron, copper, brass, tin]}
     plastic: {also: [acrylic, nylon, polystyrene, styrofoam, foam, melamine]}
@@ -71,7 +71,7 @@ attributes:
   perishable: {also: [rotten, rotting, mouldy, moldy, overripe, bruised, decayed]}
   caffeinated: {also: [caffeine, wake me up, keep me awake, stay awake, stay alert, sleepy, drowsy], is: [energising]}
   stimulating: {also: [energy, energy boost, boost, more energy, tired, exhausted, recharge, power through, fuel for a workout], is: [energising]}
-  energising: {also: [energizing, perk me up]}
+  energising: {also: [energizing, perk me up, pick me up, keep me up, stay up]}
   fizzy: {also: [carbonated, sparkling, bubbly, bubbles, fizz, effervescent]}
   still: {also: [non carbonated, uncarbonated]}
   alcoholic: {also: [alcohol, booze, boozy]}
@@ -83,7 +83,7 @@ attributes:
   crunchy: {also: [crispy, crisp, crunch]}
   juicy: {}
   chewy: {}
-  healthy: {also: [healthier, healthiest, nutritious, wholesome, good for me, natural, vitamins]}
+  healthy: {also: [healthier, healthiest, nutritious, wholesome, good for me, natural, unprocessed, vitamins, nourishing]}
   low calorie: {also: [calorie free, zero calorie, zero calories, no calories, low in calories]}
   caloric: {also: [calories, fattening]}
   high protein: {also: [protein, protein rich, after a workout, post workout]}
@@ -140,9 +140,9 @@ things:
   consumable: {also: [expired, spoiled, spoilt, gone off, gone bad, out of date, refreshment, tasty]}
   food: {also: [eat, eaten, ate, eating, edible, hungry, starving, hunger, peckish, meal, lunch, breakfast, dinner], is: [consumable, caloric]}
   snack: {also: [munch, nibble, munchies, bite, treat], is: [food]}
-  drink: {also: [beverage, drank, drunk, drinking, thirsty, thirst, quench, sip, parched, refreshing, drinkable], is: [consumable, liquid]}
+  drink: {also: [beverage, drank, drunk, drinking, thirsty, thirst, quench, sip, parched, refreshing, drinkable, wash down], is: [consumable, liquid]}
   liquid: {also: [fluid]}
-  tool: {also: [hand tool, implement]}
+  tool: {also: [hand tool, implement, right tool]}
   toy: {also: [play, play with, plaything]}
   device: {also: [gadget], is: [electronic]}
   appliance: {also: [machine], is: [fixed, electronic]}
@@ -224,6 +224,11 @@ things:
   kiwi: {is: [fruit, soft, sour]}
   melon: {also: [watermelon], is: [fruit, juicy]}
   pineapple: {is: [fruit, juicy, sour]}
+  cherry: {is: [fruit, red, juicy]}
+  apricot: {is: [fruit, soft]}
+  grapefruit: {is: [fruit, citrus, sour, juicy]}
+  avocado: {is: [produce, soft]}
+  raisins: {also: [dried fruit], is: [snack, sweet, fruity, chewy]}
   lemon: {is: [fruit, citrus, sour, yellow, unsweetened]}
   lime: {is: [fruit, citrus, sour, green, unsweetened]}
   carrot: {is: [vegetable, crunchy, orange]}
@@ -244,6 +249,9 @@ things:
   rice chips: {is: [chips]}
   multigrain chips: {is: [chips, healthy, high fibre]}
   tortilla chips: {also: [doritos, nachos], is: [chips]}
+  trail mix: {is: [snack, nutty, healthy, high protein, stimulating]}
+  jerky: {is: [snack, chewy, salty, high protein]}
+  gum: {also: [chewing gum], is: [consumable, chewy]}
   pretzels: {is: [snack, crunchy, salty]}
   popcorn: {is: [snack, crunchy, salty]}
   crackers: {is: [snack, crunchy, salty]}
@@ -343,13 +351,13 @@ things:
   candle: {is: [lighting]}
   fridge: {also: [refrigerator, chill, refrigerate, cooler], is: [appliance, hollow]}
   freezer: {also: [freeze], is: [appliance, hollow]}
-  washer: {also: [washing machine], is: [appliance, hollow]}
+  washing machine: {is: [appliance, hollow]}
   dryer: {also: [tumble dryer], is: [appliance, hollow]}
   dishwasher: {is: [appliance, hollow]}
   blender: {also: [food processor], is: [device, hollow]}
   shredder: {is: [appliance, hollow]}
   sink: {also: [basin, bathtub, bath], is: [fixed, hollow]}
-  socket: {also: [outlet, power strip], is: [fixed, electronic, hollow]}
+  outlet: {also: [wall socket, power socket, power strip], is: [fixed, electronic, hollow]}
   drawer: {is: [fixed, hollow]}
   cupboard: {also: [cabinet, closet, locker, pantry], is: [fixed, hollow]}
   shelf: {also: [bookshelf, shelves, bookcase], is: [fixed, surface]}
@@ -371,6 +379,7 @@ things:
   screwdriver: {also: [screw driver], is: [tool, metal, for screws], loosely: [driver]}
   wrench: {also: [spanner], is: [tool, metal, for bolts]}
   hex key: {also: [allen key, allen wrench], is: [tool, metal, for bolts]}
+  socket: {is: [tool, metal, for bolts]}
   ratchet: {is: [tool, metal, for bolts]}
   pliers: {is: [tool, metal, gripping]}
   wire cutters: {also: [snips], is: [tool, metal, cutting]}
@@ -378,6 +387,11 @@ things:
   box cutter: {also: [utility knife, craft knife], is: [tool, metal, sharp, cutting], loosely: [knife]}
   chisel: {is: [tool, metal, sharp]}
   drill: {also: [power drill], is: [tool, device, drilling], loosely: [power tool]}
+  file: {also: [rasp], is: [tool, metal, smoothing]}
+  crowbar: {also: [pry bar, pry], is: [tool, metal]}
+  trowel: {also: [spade, shovel, dig], is: [tool, metal]}
+  bearing: {is: [metal, round]}
+  bracket: {is: [fastener]}
   sander: {is: [tool, device, smoothing], loosely: [power tool]}
   sandpaper: {is: [paper, smoothing]}
   clamp: {also: [vise, vice], is: [tool, gripping]}
@@ -398,6 +412,7 @@ things:
   nail: {is: [fastener, sharp]}
   bolt: {is: [fastener]}
   hex nut: {also: [nut, wing nut], is: [fastener]}
+  washer: {is: [fastener]}
   gear: {also: [cog], is: [metal]}
   spring: {is: [metal]}
   magnet: {is: [metal]}
@@ -428,7 +443,7 @@ things:
   sheet of paper: {also: [paper], is: [stationery, paper, for notes, recyclable]}
   document: {also: [report, letter, paperwork], is: [paper, reading, recyclable]}
   envelope: {is: [stationery, paper, recyclable, hollow]}
-  folder: {also: [binder], is: [stationery, hollow]}
+  folder: {also: [binder], is: [stationery, hollow], loosely: [file]}
   book: {also: [novel, textbook], is: [paper, reading, flat topped]}
   magazine: {is: [paper, reading, recyclable]}
   newspaper: {is: [paper, reading, recyclable]}
@@ -451,6 +466,11 @@ things:
   lamp: {is: [device, lighting]}
   watch: {also: [clock, tell the time], is: [device]}
   hair dryer: {also: [hairdryer], is: [device]}
+  card: {also: [badge]}
+  stamp: {is: [stationery]}
+  clipboard: {is: [stationery, flat topped]}
+  sharpener: {also: [sharpen], is: [stationery]}
+  organizer: {also: [organiser, caddy], is: [container]}
   keys: {is: [metal, unlocking]}
   wallet: {also: [purse]}
   coin: {is: [metal, round]}
@@ -495,6 +515,10 @@ things:
   microscope: {is: [device, magnifying]}
   magnifier: {also: [magnifying glass, loupe], is: [magnifying]}
   slide: {is: [glass, fragile]}
+  stopper: {also: [bung, cork]}
+  swab: {}
+  mortar: {is: [container, ceramic]}
+  pestle: {also: [grind], is: [ceramic]}
   sample: {also: [specimen]}
   timer: {also: [stopwatch], is: [device]}
   centrifuge: {is: [appliance, hollow]}

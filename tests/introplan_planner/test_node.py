@@ -1,15 +1,20 @@
 import queue
+from dataclasses import replace
 
 import pytest
 from askfirst_msgs.msg import HelpRequestArray, HelpResult, PredictionSet
 from askfirst_msgs.srv import AnswerHelp, AskForHelp
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 
 from askfirst_core.ros.conversions import object_to_msg
 from askfirst_core.ros.nodes import NAMESPACE, spinning
 from askfirst_core.ros.qos import latched
 from askfirst_core.ros.waiting import call
 from askfirst_core.scene import Box, SceneObject
+from introplan_planner.examples import NOTHING, Step
+from introplan_planner.files.datasets import read_examples
+from introplan_planner.loading import save_planner
 from introplan_planner.node import PlannerNode
 
 SCENE = [
@@ -86,3 +91,18 @@ def test_bad_calls_get_a_status_and_the_node_lives(operator):
     assert operator.ask("put " * 500).status.code == "bad_input"
     assert operator.ask("bring me the red block", timeout_s=float("nan")).status.code == "bad_input"
     assert operator.ask("bring me the yellow block").prediction_set.decision == PredictionSet.REFUSE
+
+
+def test_an_uncalibrated_planner_confirms_every_step_and_keeps_the_answers(ros, planner, tmp_path):
+    save_planner(replace(planner, calibration=None), tmp_path)
+    settings = [
+        Parameter("planner", value=str(tmp_path)),
+        Parameter("labels", value=str(tmp_path / "kept.jsonl")),
+    ]
+    operator = Operator(ros)
+    with spinning(PlannerNode(context=ros, parameter_overrides=settings), operator):
+        for answer in ("yes", "no"):
+            assert operator.answer(operator.ask("bring me the red block").request_id, text=answer).settled
+    labels = read_examples(tmp_path / "kept.jsonl")
+    assert [label.valid for label in labels] == [(Step("bring", "a", "user"),), NOTHING]
+    assert labels[0].situation.objects == tuple(SCENE)

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import threading
 from collections.abc import Sequence
 from functools import cache
 
@@ -14,6 +15,7 @@ from askfirst_core.pretrained import model_source
 from askfirst_core.storage import cache_dir, write_atomically
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+WIDTH = 384
 _REMEMBERED = 50_000
 
 
@@ -22,20 +24,21 @@ class TextEncoder:
         disable_progress_bar()
         self._model = SentenceTransformer(model_source(MODEL), device="cpu").eval()
         self.vocabulary = frozenset(self._model.tokenizer.get_vocab())
+        self._busy = threading.Lock()  # The tokenizer cannot serve two threads at once.
         self._vectors: dict[str, np.ndarray] = {}
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """Unit vectors, one row a text."""
-        found = {text: self._vectors.get(text) for text in texts}
-        if new := [text for text, vector in found.items() if vector is None]:
-            found.update(zip(new, self._encode(new), strict=True))
-            if len(self._vectors) > _REMEMBERED:
-                self._vectors = {}
-            self._vectors.update(found)  # type: ignore[arg-type]
-        return np.array([found[text] for text in texts], np.float32).reshape(len(texts), 384)
+        known = self._vectors = self._vectors if len(self._vectors) < _REMEMBERED else {}
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(new, self._encode(new), strict=True))
+        return np.array([known[text] for text in texts], np.float32).reshape(len(texts), WIDTH)
 
     def _encode(self, texts: list[str]) -> np.ndarray:
-        return self._model.encode(texts, batch_size=128, normalize_embeddings=True, show_progress_bar=False)
+        with self._busy:
+            return self._model.encode(
+                texts, batch_size=128, normalize_embeddings=True, show_progress_bar=False
+            )
 
     def embed_stored(self, texts: Sequence[str]) -> np.ndarray:
         """As embed(), for a long fixed list: the vectors are kept on disk for the next start."""
@@ -52,14 +55,15 @@ class TextEncoder:
     @torch.no_grad()
     def word_states(self, sentences: Sequence[Sequence[str]], layers: Sequence[int]) -> list[torch.Tensor]:
         """For each sentence, one row a word: the mean state of its pieces in each of the layers."""
-        batch = self._model.tokenizer(
-            [list(words) for words in sentences],
-            is_split_into_words=True,
-            padding=True,
-            truncation=True,
-            max_length=512,
-            return_tensors="pt",
-        )
+        with self._busy:
+            batch = self._model.tokenizer(
+                [list(words) for words in sentences],
+                is_split_into_words=True,
+                padding=True,
+                truncation=True,
+                max_length=512,
+                return_tensors="pt",
+            )
         hidden = self._model[0].auto_model(**batch, output_hidden_states=True).hidden_states
         states = torch.cat([hidden[layer] for layer in layers], dim=-1)
         rows = []

@@ -1,7 +1,6 @@
 """What names say about things, by config/things.yaml: a Coke is a cola, a can, metal and caffeinated."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, Self
@@ -74,21 +73,21 @@ class Things:
         self.nouns = {name.lower() for name in file.things}
         self.group = {name.lower(): group for group, values in file.alternatives.items() for name in values}
         self.sorting = file.sorting
-        self.senses: dict[Term, set[str]] = defaultdict(set)
+        self.senses: dict[Term, set[str]] = {}
         for name, entry in self.entries.items():
             for wording in (name, *entry.also):
-                self.senses[stems(wording)].add(name)
-        loose = {stems(wording): set[str]() for entry in self.entries.values() for wording in entry.loosely}
-        self.senses = loose | self.senses
+                self.senses.setdefault(stems(wording), set()).add(name)
         self._longest = max(map(len, self.senses), default=1)
         self.profile = lru_cache(maxsize=4096)(self._profile)
 
-    def segment(self, words: Sequence[str]) -> Iterator[Term]:
+    def segment(self, words: Sequence[str], extra: Collection[Term] = ()) -> Iterator[Term]:
         """The words as terms, taking the longest known phrase at each point."""
         keys, start = tuple(map(singular, words)), 0
         while start < len(keys):
             spans = (keys[start : start + size] for size in range(self._longest, 1, -1))
-            term = next((span for span in spans if span in self.senses), keys[start : start + 1])
+            term = next(
+                (span for span in spans if span in self.senses or span in extra), keys[start : start + 1]
+            )
             yield term
             start += len(term)
 
@@ -115,7 +114,8 @@ class Things:
             senses = self.senses.get(term, set())
             if term != noun or not kinds:
                 stated |= senses - self.nouns
-                others |= set() if senses - self.nouns else senses
+                describes = any(self.group.get(sense) in ("colour", "material") for sense in senses)
+                others |= set() if describes else senses & self.nouns
         # "Mustard bottle" and "can of soup" are both things at once; "apple juice" is no apple.
         packed = "packaging" in self.implied(kinds)
         stated |= {other for other in others if packed or self.implied([other]) & {"packaging", *kinds}}

@@ -11,8 +11,9 @@ from askfirst_core.options import USER, Option
 from askfirst_core.skills import Skill
 from askfirst_core.words import split_words
 from introplan_planner.english import ENGLISH, POSITION
+from introplan_planner.local.matcher import PLAUSIBLE
 from introplan_planner.local.reader import REQUESTS, Phrase, Reading
-from introplan_planner.local.referents import PLAUSIBLE, Referents
+from introplan_planner.local.referents import Referents
 from introplan_planner.local.scorer import Language
 from introplan_planner.questions import Wording
 from introplan_planner.situation import MAX_INSTRUCTION_CHARS, Situation, require_text

@@ -14,6 +14,10 @@ class English(Strict):
     pronouns: frozenset[str]
     links: frozenset[str]  # Begin what is said after a noun.
     fillers: frozenset[str]
+    regions: frozenset[str]  # "The oven's interior" is the oven.
+    negators: frozenset[str]
+    conditionals: frozenset[str]
+    courtesies: frozenset[str]  # Hold a negator or a conditional without meaning it.
     shades: frozenset[str]
     choosing: frozenset[str]  # Make a plural mean one of several.
     alternatives: frozenset[str]

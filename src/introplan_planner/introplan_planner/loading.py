@@ -78,7 +78,7 @@ def save_planner(planner: Planner, folder: Path) -> None:
     llm = scorer if isinstance(scorer, LlmScorer) else None
     local = llm.local if llm else scorer
     assert isinstance(local, LocalScorer)
-    if planner.language.folder != DATA or (folder / READER_FILE).exists():
+    if planner.language.folder != DATA or (folder / READER_FILE).exists():  # Or stale weights would stay.
         for name in planner.language.files:
             write_atomically(folder / name, (planner.language.folder / name).read_bytes())
     if local.adaptation:

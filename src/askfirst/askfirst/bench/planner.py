@@ -35,7 +35,7 @@ _GOAL = Goal(coverage=0.85)
 _PAPER_GOAL = Goal(coverage=0.85, cover="intent")
 _SPLITS = 10
 _KNOWLEDGE_SIZES = (0, 10, 50, 100, 200)
-_LOCAL_MODEL_TASKS = 20  # Of each part. A CPU takes seconds for a decision.
+_LOCAL_MODEL_TASKS = 8  # Of each part. A CPU takes seconds for a decision.
 _TIMED_DECISIONS = 5
 _EIGHT = ["Coke", "apple", "red block", "blue block", "green bowl", "screwdriver", "notebook", "gray bin"]
 
@@ -85,9 +85,7 @@ def run(arguments: argparse.Namespace, out: Path) -> dict[str, float]:
     if data:
         _safe_mobile(shipped, data, seed, sheet)
     else:
-        progress(
-            "Without --data there are no Safe Mobile figures; docs/planner-benchmarks.md says where to get it."
-        )
+        progress("The Safe Mobile figures need --data; docs/planner-benchmarks.md says where to get it.")
     if arguments.full:
         _language_models(shipped, data or tabletop, sheet)
     with (out / "rates.csv").open("w", newline="") as file:

@@ -46,5 +46,5 @@ def run(arguments: argparse.Namespace) -> Report:
             f"No finite threshold from {result.n} examples, so every option is in the set; add {more} more."
         )
     else:
-        text = f"Threshold {result.threshold:.6g} (rank {result.rank} of {result.n}): keep the options with 1 - score at most that."
+        text = f"The threshold on 1 - score is {result.threshold:.6g} (rank {result.rank} of {result.n})."
     return Report([asdict(result) | {"more_needed": more}], text)

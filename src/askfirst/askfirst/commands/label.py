@@ -1,4 +1,4 @@
-"""askfirst label: ask a person which steps are valid, keep each answer at once, then calibrate on them all."""
+"""askfirst label: ask a person which steps are valid, keep each answer at once, then calibrate."""
 
 import argparse
 import re
@@ -24,7 +24,7 @@ from introplan_planner.questions import Wording
 from introplan_planner.situation import Situation
 
 _SHOWN = 8
-_HOW = "Type the number of every valid step, 0 if none is, 'OBJECT > TARGET' for one not listed, s to skip, q to stop."
+_HOW = "Numbers of all valid steps (0 if none), OBJECT > TARGET for another, s to skip, q to stop:"
 
 
 def run(arguments: argparse.Namespace) -> Report:
@@ -52,11 +52,13 @@ def run(arguments: argparse.Namespace) -> Report:
     if not fair:
         raise AskfirstError(
             Code.BAD_INPUT,
-            f"{path} has no labels that the planner has not learned from; give --objects or --batch to make some.",
+            f"{path} has no labels new to this planner; give --objects or --batch to make some.",
         )
     agree_to_tokens(planner, fair, arguments.yes)
     counts = {"labels": str(path), "new": len(examples) - before, "left_out": len(examples) - len(fair)}
-    text = f"{path} has {len(examples)} labels, {counts['new']} of them new; {counts['left_out']} were left out because the planner learned from their instruction.\n"
+    text = f"{path} has {len(examples)} labels, {counts['new']} of them new.\n"
+    if counts["left_out"]:
+        text += f"{counts['left_out']} were left out because the planner learned from their instruction.\n"
     return calibrate_and_save(planner, fair, path, arguments, counts, text)
 
 

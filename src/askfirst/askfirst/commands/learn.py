@@ -49,8 +49,9 @@ def run(arguments: argparse.Namespace) -> Report:
         elif given or calibration:
             planner = adapted(planner, knowledge)
         else:
-            planner = calibrate_on_generated(planner)
-        fitted = f"Learned from {len(knowledge)} examples; {counts['left_out']} were left out because the calibration file has their instruction.\n"
+            planner = calibrate_on_generated(planner, _goal(arguments))
+        fitted = f"Learned from {len(knowledge)} examples; left out {counts['left_out']} "
+        fitted += f"whose instructions ({shared}) are in the calibration file too.\n"
         return calibrate_and_save(
             planner, calibration, arguments.calibration, arguments, counts, fitted if given else ""
         )
@@ -64,9 +65,7 @@ def calibrate_and_save(
     counts: dict[str, Any],
     text: str,
 ) -> Report:
-    goal = Goal(
-        coverage=arguments.coverage, risk=arguments.risk, delta=arguments.delta, cover=arguments.cover
-    )
+    goal = _goal(arguments)
     if examples and source:
         planner = planner.calibrated_on(examples, score_all(planner, examples, progress), goal, source.name)
     save_planner(planner, arguments.out)
@@ -76,11 +75,12 @@ def calibrate_and_save(
     record["calibration"] = calibration.model_dump() if calibration else None
     text += f"Calibration: {planner.basis}.\n"
     if more:
-        text += f"The requested bounds need {more} more calibration examples; until then it confirms every step.\n"
+        text += f"The bounds need {more} more calibration examples; until then it confirms every step.\n"
     if isinstance(planner.scorer, LlmScorer):
         usage = planner.scorer.client.usage
         record["usage"] = asdict(usage)
-        text += f"{usage.calls} calls and {usage.cached_calls} cached: {usage.prompt_tokens} prompt and {usage.completion_tokens} completion tokens.\n"
+        text += f"{usage.calls} calls and {usage.cached_calls} cached: "
+        text += f"{usage.prompt_tokens} prompt and {usage.completion_tokens} completion tokens.\n"
     return Report([record], f"{text}Use it with --planner {arguments.out}")
 
 
@@ -96,6 +96,12 @@ def agree_to_tokens(planner: Planner, examples: Sequence[Example], agreed: bool)
     progress(f"{estimate}." if agreed else f"{estimate}. Go on? [y/N]")
     if not agreed and sys.stdin.readline().strip().lower() not in ("y", "yes"):
         raise AskfirstError(Code.CANCELLED, f"{estimate}; no example was sent. Add --yes to agree.")
+
+
+def _goal(arguments: argparse.Namespace) -> Goal:
+    return Goal(
+        coverage=arguments.coverage, risk=arguments.risk, delta=arguments.delta, cover=arguments.cover
+    )
 
 
 def _llm_settings(arguments: argparse.Namespace) -> LlmSettings | None:

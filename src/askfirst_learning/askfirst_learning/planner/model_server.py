@@ -24,7 +24,20 @@ _READY_TIMEOUT_S = 180
 def llama_server(name: str = SMALL_MODEL) -> Iterator[Endpoint]:
     """llama.cpp's server, which gives log-probabilities and enforces schemas."""
     # One thread: its workers spin while they wait, which is very slow on a busy machine.
-    command = ["llama-server", "-m", str(_as_gguf(name)), "-c", "8192", "-np", "4", "-t", "1", "--no-webui"]
+    command = [
+        "llama-server",
+        "-m",
+        str(_as_gguf(name)),
+        "-c",
+        "8192",
+        "-np",
+        "4",
+        "-t",
+        "1",
+        "-fa",
+        "on",
+        "--no-webui",
+    ]
     with _serving(command, name) as endpoint:
         yield endpoint
 

@@ -16,16 +16,16 @@ from introplan_planner.loading import local_planner
 from introplan_planner.local.scorer import GUESSER_FILE, READER_FILE
 from introplan_planner.planner import Planner
 
-SENTENCES = 40_000
+SENTENCES = 80_000
 EPOCHS = 5
 _CALIBRATION_TASKS = 1000
 
 
-def rebuild(folder: Path, say: Callable[[str], None], sentences: int = SENTENCES) -> Planner:
+def rebuild(folder: Path, say: Callable[[str], None], sentences: int = SENTENCES, rounds: int = 8) -> Planner:
     encoder, things = shared_encoder(), load_things()
     train_reader(encoder, things, folder / READER_FILE, sentences, EPOCHS, say)
     say("Training the guesser")
-    train_guesser(encoder, things, folder / GUESSER_FILE)
+    train_guesser(encoder, things, folder / GUESSER_FILE, rounds)
     return local_planner(folder)
 
 
@@ -35,7 +35,7 @@ def generated_examples(count: int, seed: int) -> list[Example]:
     return [synthesiser.example() for _ in range(count)]
 
 
-def calibrate_on_generated(planner: Planner) -> Planner:
+def calibrate_on_generated(planner: Planner, goal: Goal) -> Planner:
     examples = generated_examples(_CALIBRATION_TASKS, seed=0)
     scored = [planner.score(example.situation) for example in examples]
-    return planner.calibrated_on(examples, scored, Goal(coverage=0.95), "generated text")
+    return planner.calibrated_on(examples, scored, goal, "generated text")

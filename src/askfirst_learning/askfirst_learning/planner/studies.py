@@ -25,7 +25,7 @@ class Split:
     test: list[Example]
 
     def unseen(self, seed: int) -> "Split":
-        """The instructions dealt anew, 40:40:20, so that no two parts share one. Test records stay out of the fit."""
+        """Dealt anew, 40:40:20, so that no two parts share an instruction. No test record is fitted on."""
         rest = self.knowledge + self.calibration
         wordings = sorted(set(map(wording, rest + self.test)))
         random.Random(seed).shuffle(wordings)

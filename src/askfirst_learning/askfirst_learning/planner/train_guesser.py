@@ -24,7 +24,7 @@ _PURPOSES = (
 )
 
 
-def train_guesser(encoder: TextEncoder, things: Things, path: Path, rounds: int = 8) -> None:
+def train_guesser(encoder: TextEncoder, things: Things, path: Path, rounds: int) -> None:
     rng = random.Random(0)
     features, labels = zip(
         *(case for _ in range(rounds) for case in _cases(encoder, things, rng)), strict=True

@@ -42,8 +42,10 @@ def roughen(sentence: Sentence, rng: random.Random) -> Sentence:
     kept = [(w, role) for w, role in zip(sentence.words, sentence.roles, strict=True) if w not in dropped]
     rough = Sentence(sentence.intent)
     for word, role in kept or [(".", "")]:
-        if len(word) > 3 and rng.random() < 0.01:
-            word = rng.choice(sorted(slips(word)))
+        if word.isalpha() and rng.random() < 0.012:
+            cut = rng.randrange(len(word))
+            swapped = word[:cut] + word[cut : cut + 2][::-1] + word[cut + 2 :]
+            word = rng.choice(sorted(slips(word))) if len(word) > 3 else swapped
         rough.words.append(word.replace("'", "") if rng.random() < 0.15 else word)
         rough.roles.append(role)
     return rough

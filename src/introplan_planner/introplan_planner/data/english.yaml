@@ -1,12 +1,20 @@
 # The closed word classes that the local scorer and the reading of answers rely on.
 version: 1
 determiners: [the, a, an, this, that, these, those, my, your, our, his, her, their, some, any, another, either]
-pronouns: [it, them, one, ones, thing, things, object, objects, item, items, stuff, something, anything, whatever, whichever, what]
+pronouns: [it, them, one, ones, thing, things, object, objects, item, items, stuff, something, anything, whatever, whichever, what,
+  anywhere, somewhere]
 links: [that, that's, thats, which, with, containing, filled, made, for, from, "on", in, at]
 fillers: [other, else, different, is, are, was, it's, its, looks, has, have, and, of, to, by, me, i, you, us, need, just, there, here,
-  very, too, so, really, quite, bit, kind, sort, type, piece, pair, roll, please, coloured, colored, colour, color, shaped, flavored,
+  very, too, so, really, quite, bit, kind, sort, source, type, piece, pair, roll, please, coloured, colored, colour, color, shaped, flavored,
   flavoured, flavor, flavour, scented, nice, good, quick, lovely, suitable, option, choice, side, hand, most, robot, robot's, arm, away,
   sits, sitting, lying, standing, located, number, way, be, all, more, also, up, bright]
+regions: [surface, top, inside, interior, chamber, cavity]
+negators: [not, never, don't, dont, mustn't, shouldn't, cannot, nobody, stop, avoid]
+conditionals: [if, unless, until, when, whenever, after, before, once, provided]
+courtesies: [don't forget, dont forget, not forget, why don't, why not, you don't mind, you dont mind, if you can, if you could, if you would, if you'd,
+  if you don't, if you dont, if you please, if you have, if possible, if it's not, if it's no, if that's ok, when you can, when you get,
+  when you have, when you're ready, whenever you can, whenever you're ready, at once, like before, it if, great if, nice if, helpful if,
+  grateful if, mind if, ok if, i'm after, if there is one, good if, handy if, help if, glad if, happy if, until it]
 shades: [light, dark, pale, deep]
 choosing: [one, any, either, a, an, some, whichever]
 alternatives: [or, nor]

@@ -3,13 +3,14 @@ adapted: false
 llm: null
 calibration:
   source: generated text
-  fingerprint: 8bae81bb84c54a07
+  fingerprint: d84513111c3c01e4
   goal:
     coverage: 0.95
     risk: 0.02
     delta: null
     cover: all
   tasks: 1000
-  set_threshold: 0.020056327970479515
-  act_threshold: 0.007121273078382728
-  least_familiarity: 0.24325111508369446
+  set_threshold: 0.008274378815258387
+  act_threshold: 0.0050000000000000044
+  least_familiarity: 0.19141706824302673
+learned: []

@@ -49,7 +49,7 @@ def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
                 return number, delimiter, header
     raise AskfirstError(
         Code.BAD_INPUT,
-        f"{path} is not JSON Lines, IntroPlan's text, or a CSV file with the columns instruction and objects.",
+        f"{path} is not JSON Lines, IntroPlan's text, or CSV with the columns instruction and objects.",
     )
 
 

@@ -16,6 +16,7 @@ from introplan_planner.llm.knowledge import Case
 
 PROMPTS = DATA / "prompts"
 PROPOSALS = 4
+_TIGHT = (",", ":")  # Models copy the examples' spacing, and every space is paid for.
 _MAX_TOKENS = {"propose": 300, "reason": 120, "choose": 100}
 
 
@@ -45,7 +46,7 @@ class Dialogue:
         step = _schema(
             "Step", skill=_one_of(self._skills), object=_one_of(case.objects), target=_one_of(targets)
         )
-        schema = _schema("Steps", **{f"step_{number}": step for number in range(1, PROPOSALS + 1)})
+        schema = _schema("Steps", **{str(number): step for number in range(1, PROPOSALS + 1)})
         reply = self.client.structured(self.messages("propose", case, shown), schema, _MAX_TOKENS["propose"])
         steps = []
         for proposal in reply.model_dump().values():
@@ -69,9 +70,9 @@ class Dialogue:
 def _answer(stage: str, case: Case) -> str:
     if stage == "propose":
         steps = (dict(zip(("skill", "object", "target"), option, strict=True)) for option in case.options)
-        return json.dumps({f"step_{number}": step for number, step in enumerate(steps, 1)})
+        return json.dumps({str(number): step for number, step in enumerate(steps, 1)}, separators=_TIGHT)
     if stage == "choose":
-        return json.dumps({letter: letter in case.valid for letter in case.letters})
+        return json.dumps({letter: letter in case.valid for letter in case.letters}, separators=_TIGHT)
     # Always showing the first valid letter would teach a liking for early ones.
     return random.Random(case.instruction).choice(case.valid) if stage == "score" else case.reasoning
 

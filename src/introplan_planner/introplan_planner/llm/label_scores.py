@@ -46,7 +46,7 @@ def ask_logprobs(client: ModelClient, messages: Messages, letters: str, fresh: b
     if len(reply.first_token) < 2:
         raise AskfirstError(
             Code.MODEL_ERROR,
-            f"The model '{client.endpoint.model}' gave no log-probabilities; calibrate it with --scoring samples.",
+            f"The model '{client.endpoint.model}' gave no log-probabilities; use --scoring samples.",
         )
     return from_logprobs(reply.first_token, letters)
 

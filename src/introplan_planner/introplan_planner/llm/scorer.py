@@ -131,7 +131,7 @@ class LlmScorer:
         else:
             options = self.local.candidates(situation, _LOCAL_PROPOSALS)
         if missing := [step for step in known if step.skill != NONE and not any(map(step.matches, options))]:
-            # A worked case must offer its right answers. Where a label has no skill, the local scorer's serves.
+            # A worked case must offer its right answers. The local scorer supplies a label's missing skill.
             everything = self.local.candidates(situation)
             usual = {(option.object_id, option.target_id): option.skill for option in everything}
             added = [

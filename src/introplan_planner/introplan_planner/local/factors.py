@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from askfirst_core.things import Things
-from introplan_planner.local.matcher import LOOSE, NO, SURE, UNSURE, Matcher
+from introplan_planner.local.matcher import LOOSE, NO, PLAUSIBLE, SURE, UNSURE, Matcher
 from introplan_planner.local.reader import REFUSALS, REQUESTS, Phrase, Reading
-from introplan_planner.local.referents import PLAUSIBLE, Referents
+from introplan_planner.local.referents import Referents
 from introplan_planner.situation import Situation
 
 REASONS = {
@@ -40,12 +40,13 @@ def factorise(reading: Reading, situation: Situation, matcher: Matcher) -> Facto
     asked = sum(reading.intents[name] for name in REQUESTS)
     # A shaky reading of the verb or of a word's role is still a request, but one to confirm.
     request = min(asked, 0.6 + 0.4 * reading.clarity * reading.intents[intent] / max(asked, 1e-9))
-    if intent == "fragment" or not reading.object:
+    if intent == "fragment" or reading.hedged or not reading.object.words:
         request = min(request, UNSURE.score)
 
     is_object = np.arange(len(situation.things)) < len(situation.objects)
     movable = is_object & ~scene.having("fixed")
     objects = scene.scores(reading.object, movable)
+    several = scene.means_several(reading.object, objects)
     if intent == "heat" and not (objects > PLAUSIBLE).any() and _is_food(reading.object, matcher.things):
         objects = UNSURE.score * (movable & scene.having("cookware"))  # The food may be in one of them.
 
@@ -68,7 +69,7 @@ def factorise(reading: Reading, situation: Situation, matcher: Matcher) -> Facto
         targets[:, :-1] = np.minimum(scene.scores(reading.target, holds), ceiling)
     np.fill_diagonal(targets, 0)
 
-    if scene.means_several(reading.object, objects) and asked > PLAUSIBLE:
+    if several and asked > PLAUSIBLE:
         request, reason = NO.score, REASONS["several"]
     elif asked <= PLAUSIBLE:
         reason = REASONS[max(REFUSALS, key=reading.intents.__getitem__)]

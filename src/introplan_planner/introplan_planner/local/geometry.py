@@ -31,12 +31,10 @@ def select_by_landmark(relation: str, boxes: Sequence[Box], landmarks: Sequence[
     offsets = centers[:, None] - np.array([landmark.center_m for landmark in landmarks])
     gaps = np.transpose([landmark.outside_m(centers) for landmark in landmarks])
     apart = np.array([[box is not landmark for landmark in landmarks] for box in boxes])
-    forward, left, up = np.moveaxis(offsets, -1, 0)
+    forward, left, _ = np.moveaxis(offsets, -1, 0)
     sides = {"left": left, "right": -left, "back": forward, "front": -forward}
     if relation in sides:
         return (sides[relation] > TIE_M).any(axis=1)
-    if relation in ("in", "on"):
-        return (apart & (gaps < 0) & ((up > 0) | (relation == "in"))).any(axis=1)
     distance = np.where(apart, np.hypot(forward, left), np.inf).min(axis=1)
     others = np.isfinite(distance)
     if relation == "far":

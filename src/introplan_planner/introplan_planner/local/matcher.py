@@ -1,16 +1,16 @@
 """How well words describe each of some named things. Every term of a description must hold."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from askfirst_core.things import Profile, Term, Things
-from askfirst_core.words import singular, stems
-from introplan_planner.english import EMPTY_WORDS, ENGLISH, POSITION
+from askfirst_core.things import Profile, Things
+from askfirst_core.words import stems
+from introplan_planner.english import ENGLISH
 from introplan_planner.local.guesser import Guesser, Use
+from introplan_planner.local.parts import Part, parts_of
 
 
 class Fit(NamedTuple):
@@ -22,16 +22,7 @@ SURE = Fit(0.995)
 LOOSE = Fit(0.97, 1)
 UNSURE = Fit(0.75, 2)  # Neither shown nor ruled out: enough to ask about, never to act on.
 NO = Fit(0.002)
-
-
-@dataclass(frozen=True)
-class Part:
-    term: Term
-    text: str
-    is_noun: bool = False  # Says what the thing is, not what it is like.
-    before: str = ""
-    after: str = ""
-    linked: bool = False  # Comes after "with", "that" and the like.
+PLAUSIBLE = 0.5
 
 
 class Matcher:
@@ -41,107 +32,55 @@ class Matcher:
 
     def fits(self, words: Sequence[str], profiles: Sequence[Profile], nouns: bool = True) -> list[Fit]:
         """With `nouns` off, any mention counts: "apple" then holds of apple juice."""
-        runs = groupby(words, key=ENGLISH.alternatives.__contains__)
-        choices = [self.parts(list(run), profiles, nouns) for is_or, run in runs if not is_or] or [[]]
+        runs = [
+            list(run) for is_or, run in groupby(words, key=ENGLISH.alternatives.__contains__) if not is_or
+        ]
+        # "Coke can" is a can of Coke, or taken whole a loose name for any can.
+        loose = {term for profile in profiles for term in profile.loosely}
+        readings = (
+            parts_of(run, self.things, profiles, nouns, extra) for run in runs for extra in (loose, ())
+        )
+        choices = [parts for parts, _ in groupby(readings)] or [[]]
         last = [part for part in choices[-1] if part.is_noun]
         # In "the red or the blue block", the noun serves both.
         choices = [parts if any(part.is_noun for part in parts) else parts + last for parts in choices]
         return [max(fits) for fits in zip(*(self._all(parts, profiles) for parts in choices), strict=True)]
 
-    def serves(self, words: Sequence[str], profiles: Sequence[Profile]) -> tuple[np.ndarray, bool]:
-        """How well each thing serves a purpose, and whether the purpose was a listed one."""
+    def serves(self, words: Sequence[str], profiles: Sequence[Profile]) -> np.ndarray:
+        """How well each thing serves a purpose."""
+        things, parts = self.things, parts_of(words, self.things, profiles, nouns=False)
         listed: list[Part] = []
-        for part in self.parts(words, profiles, nouns=False):
-            senses = self.things.senses.get(part.term, set())
+        for part in parts:
+            senses = things.senses.get(part.term, set())
             # In "to cut the paper", the paper is not what is wanted.
-            acted_on = part.before in ENGLISH.determiners and senses & {
-                *self.things.nouns,
-                *self.things.group,
-            }
-            if senses and not acted_on and not (listed and senses <= self.things.nouns):
+            acted_on = part.before in ENGLISH.determiners and senses & (things.nouns | things.group.keys())
+            if senses and not acted_on and not (listed and senses <= things.nouns):
                 listed.append(part)
-        if listed:
-            return np.array([fit.score for fit in self._all(listed, profiles)]), True
-        return self._guesser.guess(" ".join(words), False, Use.PURPOSE, profiles), False
-
-    def parts(self, words: Sequence[str], profiles: Sequence[Profile], nouns: bool = True) -> list[Part]:
-        """The terms that say something. Unknown words in a row make one term."""
-        words = [
-            word.removesuffix("'s") if word not in EMPTY_WORDS else word
-            for word in words
-            if word[0].isalnum()
-        ]
-        named = {word for profile in profiles for word in profile.words}
-        spans = list(self._spans(words, named))
-        content = [(start, end) for start, end in spans if self._says_something(words, start, end, named)]
-        starts = [start for start, end in spans if end - start == 1 and (start, end) not in content]
-        opened = min(
-            [start for start, _ in content] + [i for i in starts if words[i] in ENGLISH.pronouns], default=0
-        )
-        link = next((i for i in starts if i > opened and words[i] in ENGLISH.links), len(words))
-        pronoun = any(
-            words[i] in ENGLISH.pronouns and words[i + 1 : i + 2] != ["of"] for i in starts if i < link
-        )
-        heads = [
-            (start, end)
-            for start, end in content
-            if start < link and not self.things.is_label(stems(" ".join(words[start:end])))
-        ]
-        noun = heads[-1] if heads and nouns and not pronoun else None
-        padded = ["", *words, ""]
-        return [
-            Part(
-                tuple(map(singular, words[a:b])),
-                " ".join(words[a:b]),
-                (a, b) == noun,
-                padded[a],
-                padded[b + 1],
-                a > link,
-            )
-            for a, b in content
-        ]
-
-    def _spans(self, words: list[str], named: set[str]) -> Iterator[tuple[int, int]]:
-        def familiar(term: Term) -> bool:
-            return term in self.things.senses or term[0] in named or term[0] in _CLOSED
-
-        start = 0
-        for is_familiar, run in groupby(self.things.segment(words), key=familiar):
-            sizes = [len(term) for term in run]
-            for size in sizes if is_familiar else [sum(sizes)]:
-                yield start, start + size
-                start += size
-
-    def _says_something(self, words: list[str], start: int, end: int, named: set[str]) -> bool:
-        word, following = words[start], words[end : end + 1]
-        if end - start > 1:
-            return True
-        if word == "a" and start and not following:  # "vial a"
-            return word in named
-        if word in ENGLISH.shades and word not in named:
-            return not any(
-                self.things.group.get(s) == "colour" for s in self.things.senses.get(tuple(following), ())
-            )
-        if word in ENGLISH.ordinals:
-            return word in named
-        return (
-            word not in EMPTY_WORDS
-            and word not in POSITION
-            and [word, *following] not in (["full", "of"], ["top", "of"])
-        )
+        known = np.array([fit.score for fit in self._all(listed, profiles)])
+        if listed and len(listed) == len(parts):
+            return known
+        guessed = self._guesser.guess(" ".join(words), False, Use.PURPOSE, profiles)
+        if not listed:
+            return np.minimum(guessed, UNSURE.score)
+        # The other words may change the sense of the listed ones: "to clean my teeth".
+        return np.where(guessed > PLAUSIBLE, known, np.minimum(known, UNSURE.score))
 
     def _all(self, parts: Sequence[Part], profiles: Sequence[Profile]) -> list[Fit]:
-        rows = [[SURE] * len(profiles)]
+        fits = [SURE] * len(profiles)
         anchored = any(part.is_noun for part in parts)
-        for part in parts:
-            row = zip(self._one(part, profiles), profiles, strict=True)
-            rows.append(
-                [max(fit, UNSURE) if anchored and self._may_be_unstated(part, p) else fit for fit, p in row]
-            )
-        return [
-            Fit(min(fit.score for fit in column), max(fit.tier for fit in column))
-            for column in zip(*rows, strict=True)
-        ]
+        strange = [part for part in parts if not part.is_noun and part.term not in self.things.senses]
+        for part in [part for part in parts if part not in strange] + strange:
+            row = self._one(part, profiles)
+            telling = any(min(so_far, fit).score > PLAUSIBLE for so_far, fit in zip(fits, row, strict=True))
+            if part in strange and len(strange) < len(parts) and not telling:
+                row = [UNSURE] * len(profiles)  # The "shiny" block may be any block.
+            elif anchored:
+                row = [
+                    max(fit, UNSURE) if self._may_be_unstated(part, p) else fit
+                    for fit, p in zip(row, profiles, strict=True)
+                ]
+            fits = [Fit(min(a.score, b.score), max(a.tier, b.tier)) for a, b in zip(fits, row, strict=True)]
+        return fits
 
     def _one(self, part: Part, profiles: Sequence[Profile]) -> list[Fit]:
         row = [self._looked_up(part, profile) for profile in profiles]
@@ -149,10 +88,14 @@ class Matcher:
         known, use = part.term in self.things.senses, Use.NOUN if part.is_noun else Use.MODIFIER
         guesses = iter(self._guesser.guess(part.text, known, use, open_cases) if open_cases else [])
         # A trumpet is very near a trombone in meaning, so a guess is never enough to act on.
-        return [fit or Fit(min(float(next(guesses)), UNSURE.score), 0 if known else 1) for fit in row]
+        return [
+            fit or Fit(min(float(next(guesses)), UNSURE.score), 0 if known else UNSURE.tier) for fit in row
+        ]
 
     def _senses(self, part: Part) -> set[str]:
         senses = self.things.senses.get(part.term, set())
+        if part.before == "to":  # What is there "to clean" with need not be clean.
+            return senses - self.things.group.keys() or senses
         return (senses & self.things.nouns or senses) if part.is_noun else senses
 
     def _looked_up(self, part: Part, profile: Profile) -> Fit | None:
@@ -160,13 +103,10 @@ class Matcher:
         things, senses = self.things, self._senses(part)
         if senses & profile.facts:
             return SURE
-        if profile.words.issuperset(part.term):
+        if profile.words.issuperset(part.term) and not (senses and part.before == "to"):
             # A known noun that only qualifies the name: a kettle among kettle chips.
-            return (
-                UNSURE
-                if part.is_noun and senses & things.nouns and part.term[-1] != profile.noun[-1]
-                else SURE
-            )
+            qualifies = part.is_noun and senses & things.nouns and part.term[-1] != profile.noun[-1]
+            return UNSURE if qualifies else SURE
         if profile.loosely & {part.term, *map(stems, senses)}:
             return LOOSE
         implied = things.implied(senses)
@@ -182,13 +122,13 @@ class Matcher:
                 self._contradicts(fact, profile) for fact in implied if things.group.get(fact) == "colour"
             ):
                 return UNSURE
-        settled = part.term in things.senses and (profile.known or (senses and senses <= things.group.keys()))
+        settled = senses and (profile.known or senses <= things.group.keys())
         return NO if settled else None
 
     def _may_be_unstated(self, part: Part, profile: Profile) -> bool:
-        """Whether the name could have left this out: an "empty" can, a "shiny" block, a "water" bottle."""
+        """Whether the name could have left this out: an "empty" can, a "water" bottle."""
         senses = self._senses(part)
-        if part.is_noun or any(self._contradicts(sense, profile) for sense in senses):
+        if part.is_noun or not senses or any(self._contradicts(sense, profile) for sense in senses):
             return False
         if senses & self.things.group.keys():
             return True
@@ -198,6 +138,3 @@ class Matcher:
         group = self.things.group.get(value)
         others = (fact for fact in profile.facts if fact != value)
         return group is not None and any(self.things.group.get(fact) == group for fact in others)
-
-
-_CLOSED = {singular(word) for word in (*EMPTY_WORDS, *POSITION, *ENGLISH.shades, *ENGLISH.ordinals)}

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from torch import nn
 
-from askfirst_core.encoder import TextEncoder
+from askfirst_core.encoder import WIDTH, TextEncoder
 from askfirst_core.words import split_words
 from introplan_planner.english import EMPTY_WORDS
+from introplan_planner.local.hedges import is_hedged
 from introplan_planner.local.spelling import mend
 from introplan_planner.local.weights import load_weights
 
@@ -29,14 +30,13 @@ REFUSALS = (
 INTENTS = REQUESTS + REFUSALS
 ROLES = ("", "object", "object_not", "object_near", "target", "target_not", "target_near", "hint")
 LAYERS = (0, 3, 6)  # Words alone, their grammar, and their meaning.
-_STATE = 384
 
 
 class ReaderNetwork(nn.Module):
-    def __init__(self, width: int = 160) -> None:
+    def __init__(self, width: int = 128) -> None:
         super().__init__()
-        self.project = nn.Linear(len(LAYERS) * _STATE, 2 * width)
-        self.context = nn.GRU(2 * width, width, batch_first=True, bidirectional=True)
+        self.project = nn.Linear(len(LAYERS) * WIDTH, 2 * width)
+        self.context = nn.LSTM(2 * width, width, num_layers=2, batch_first=True, bidirectional=True)
         self.dropout = nn.Dropout(0.15)
         self.attend = nn.Linear(2 * width, 1)
         self.intent = nn.Linear(4 * width, len(INTENTS))
@@ -44,7 +44,7 @@ class ReaderNetwork(nn.Module):
 
     def forward(self, states: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """Intent and role logits for sentences of equal length, (sentence, word, state)."""
-        states = nn.functional.layer_norm(states.unflatten(-1, (len(LAYERS), _STATE)), [_STATE]).flatten(-2)
+        states = nn.functional.layer_norm(states.unflatten(-1, (len(LAYERS), WIDTH)), [WIDTH]).flatten(-2)
         words = self.dropout(nn.functional.gelu(self.project(states)))
         words = self.dropout(self.context(words)[0] + 0.3 * words)
         pooled = torch.cat([(self.attend(words).softmax(1) * words).sum(1), words.amax(1)], dim=-1)
@@ -70,6 +70,7 @@ class Reading:
     object: Phrase
     target: Phrase
     clarity: float  # The least certain role of any word.
+    hedged: bool  # A "not" or an "if" that the reading does not account for.
     embedding: np.ndarray  # Of the whole sentence, unit length.
     object_embedding: np.ndarray  # Of the words about each, or with none of the words about neither.
     target_embedding: np.ndarray
@@ -107,7 +108,7 @@ class Reader:
             rows = rows if any(rows) else [not label or all(labels) for label in labels]
             # Mostly the words alone, so that a phrase is recognised in another sentence.
             return _unit(
-                _unit(states[rows, :_STATE].mean(0)) + 0.4 * _unit(states[rows, -_STATE:].mean(0))
+                _unit(states[rows, :WIDTH].mean(0)) + 0.4 * _unit(states[rows, -WIDTH:].mean(0))
             ).numpy()
 
         return Reading(
@@ -118,7 +119,8 @@ class Reader:
                 (sure for word, sure in zip(words, certainty.tolist(), strict=True) if _matters(word)),
                 default=1.0,
             ),
-            _unit(states[:, -_STATE:].mean(0)).numpy(),
+            is_hedged(words, [ROLES[role] for role in roles.tolist()]),
+            _unit(states[:, -WIDTH:].mean(0)).numpy(),
             embedding("object", "hint"),
             embedding("target"),
         )

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from askfirst_core.relations import rests_on
 from askfirst_core.scene import Box, SceneObject
 from askfirst_core.words import singular, split_words
 from introplan_planner.english import ENGLISH, POSITION
 from introplan_planner.local import geometry
-from introplan_planner.local.matcher import NO, UNSURE, Fit, Matcher
+from introplan_planner.local.matcher import NO, PLAUSIBLE, UNSURE, Fit, Matcher
+from introplan_planner.local.parts import Part, parts_of
 from introplan_planner.local.reader import Phrase
 
-PLAUSIBLE = 0.5
 _GOOD = 0.9
 _OUTRANKED = 0.04
 _OPPOSITES = [{"left", "right"}, {"big", "small"}, {"tall", "short"}, {"front", "back"}, {"near", "far"}]
@@ -42,7 +43,7 @@ class Referents:
 
     def means_several(self, phrase: Phrase, scores: np.ndarray) -> bool:
         """Whether a plural names more than one thing: "the blocks", but not "the chips"."""
-        nouns = [part.text for part in self._matcher.parts(phrase.words, self.profiles) if part.is_noun]
+        nouns = [part.text for part in self._parts(phrase.words) if part.is_noun]
         plural = any(_has_plural(noun.split()[-1]) for noun in nouns) or {
             "ones",
             "things",
@@ -59,15 +60,16 @@ class Referents:
         named = np.array([fit.score for fit in self._matcher.fits(words, self.profiles, nouns=False)])
         named = self._by_position(words, np.where(scores > PLAUSIBLE, named, 0))
         kept = np.minimum(scores, np.interp(named, [0.2, UNSURE.score, _GOOD], [1, UNSURE.score, NO.score]))
-        parts = self._matcher.parts(words, self.profiles)
+        parts = self._parts(words)
         understood = named.max() > _GOOD or all(part.term in self._matcher.things.senses for part in parts)
         return kept if understood else np.minimum(kept, UNSURE.score)
 
     def _for_purpose(self, phrase: Phrase, scores: np.ndarray) -> np.ndarray:
-        serves, listed = self._matcher.serves(phrase.hint, self.profiles)
+        serves = self._matcher.serves(phrase.hint, self.profiles)
         both = np.minimum(scores, serves)
-        described = bool(self._matcher.parts(phrase.words, self.profiles))
-        if both.max() > PLAUSIBLE or (listed and not described):
+        described = bool(self._parts(phrase.words))
+        pointed_at = not {"it", "that", "this", "them"}.isdisjoint(phrase.words)
+        if both.max() > PLAUSIBLE or not (described or pointed_at):
             return both
         # The purpose singles nothing out, so it is left to the operator.
         return np.minimum(scores, UNSURE.score)
@@ -110,7 +112,19 @@ class Referents:
             return scores if furniture else np.minimum(scores, NO.score)
         if not boxes or len(boxes) < len(chosen) or len(landmarks) < len(marks):
             return np.minimum(scores, UNSURE.score)
-        return _only(scores, chosen[geometry.select_by_landmark(_relation(phrase.words), boxes, landmarks)])
+        if (relation := _relation(phrase.words)) == "resting":
+            holds = np.array(
+                [
+                    any(rests_on(self._things[i], self._things[mark]) for mark in marks.tolist())
+                    for i in chosen.tolist()
+                ]
+            )
+        else:
+            holds = geometry.select_by_landmark(relation, boxes, landmarks)
+        return _only(scores, chosen[holds])
+
+    def _parts(self, words: Sequence[str]) -> list[Part]:
+        return parts_of(words, self._matcher.things, self.profiles)
 
     def _boxes(self, indices: np.ndarray) -> list[Box]:
         return [box for index in indices if (box := self._things[index].box)]
@@ -124,7 +138,7 @@ def _relation(words: tuple[str, ...]) -> str:
         if POSITION.get(word) in ("left", "right", "front", "back", "far", "near"):
             return POSITION[word]
         if word in ("in", "inside", "from", "on", "atop") and not POSITION.keys() & words[-3:]:
-            return "on" if word in ("on", "atop") else "in"
+            return "resting"
     return "near"
 
 

@@ -16,7 +16,8 @@ def mend(word: str, real: Collection[str], likely: Sequence[Collection[str]]) ->
     known = any(form in words for words in (real, *likely) for form in (word, singular(word)))
     if known or not word.isalpha() or not 3 <= len(word) <= _LONGEST_WORD:
         return word
-    near = slips(word)
+    # People seldom miss the first key, and a dowel must not become a towel.
+    near = [other for other in slips(word) if other[0] == word[0] or sorted(other) == sorted(word)]
     for words in likely:
         if found := [other for other in near if other in words and len(other) > 2]:
             swapped = [other for other in found if sorted(other) == sorted(word)]

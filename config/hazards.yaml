@@ -11,6 +11,7 @@ hazards:
   - {target: [stove, grill, fryer, flame], object: [glass], unless: [glassware], reason: glass shatters over direct heat}
   - {target: [toaster, outlet], object: [metal, liquid], placement: [in], reason: it could cause an electric shock}
   - {target: [heater, flame], unless: [cookware, tableware, glassware, food, drink], reason: it is not known to be safe to heat}
+  - {target: [microwave], object: [melamine, polystyrene], reason: that plastic breaks down in a microwave}
   - {target: [microwave], object: [egg], reason: an egg bursts in a microwave}
   - {target: [sink, dishwasher, washing machine, liquid], object: [electronic], placement: [in], reason: water ruins electronics}
   - {target: [freezer, fridge, dryer], object: [device], placement: [in], reason: extreme temperatures and damp ruin electronics}

@@ -22,7 +22,7 @@ alternatives:
     cyan: {also: [teal, turquoise, aqua, aquamarine, light blue, sky blue, pale blue]}
   material:
     metal: {also: [metallic, steel, stainless, stainless steel, aluminum, aluminium, iron, cast iron, copper, brass, tin]}
-    plastic: {also: [acrylic, nylon, polystyrene, styrofoam, foam, melamine]}
+    plastic: {also: [acrylic, nylon]}
     glass: {also: [pyrex, crystal]}
     ceramic: {also: [porcelain, china, stoneware, clay, earthenware]}
     wooden: {also: [wood, bamboo, oak]}
@@ -59,6 +59,8 @@ attributes:
   sharp: {also: [pointy, pointed]}
   fragile: {also: [breakable, delicate]}
   electronic: {also: [electric, electrical, digital, electronics, battery powered, cordless]}
+  melamine: {is: [plastic]}
+  polystyrene: {also: [styrofoam, foam], is: [plastic]}
   flammable: {also: [combustible]}
   toxic: {also: [poisonous, corrosive, hazardous]}
   alive: {also: [living]}

@@ -28,7 +28,7 @@ def plot_curves(curves: Mapping[str, Mapping[float, Rates]], across: str, path: 
                 *np.transpose([rate.interval if rate.total else (np.nan,) * 2 for rate in rates]),
                 alpha=0.1,
             )
-        axes.set(title=f"{key.upper()}: {title}", ylim=(-0.03, 1.03))
+        axes.set(title=f"{key.upper()}: {title.removesuffix(' rate')}", ylim=(-0.03, 1.03))
         axes.grid(alpha=0.3)
     figure.supxlabel(across)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=5)

@@ -12,7 +12,7 @@ from introplan_planner.metrics import Rate, measure
 from introplan_planner.planner import Planner
 from introplan_planner.situation import Scored
 
-COVERAGES = (0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
+COVERAGES = (0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99)
 
 Rates = dict[str, Rate]
 Results = list[tuple[Example, Scored]]

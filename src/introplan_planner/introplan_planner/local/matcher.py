@@ -23,6 +23,7 @@ LOOSE = Fit(0.97, 1)
 UNSURE = Fit(0.75, 2)  # Neither shown nor ruled out: enough to ask about, never to act on.
 NO = Fit(0.002)
 PLAUSIBLE = 0.5
+_WEAK_LEAD = 0.4
 
 
 class Matcher:
@@ -61,7 +62,9 @@ class Matcher:
             return known
         guessed = self._guesser.guess(" ".join(words), False, Use.PURPOSE, profiles)
         if not listed:
-            return np.minimum(guessed, UNSURE.score)
+            # Even a weak lead is worth a question.
+            lift = UNSURE.score / guessed.max() if _WEAK_LEAD < guessed.max() < UNSURE.score else 1
+            return np.minimum(lift * guessed, UNSURE.score)
         # The other words may change the sense of the listed ones: "to clean my teeth".
         return np.where(guessed > PLAUSIBLE, known, np.minimum(known, UNSURE.score))
 

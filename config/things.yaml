@@ -159,6 +159,13 @@ things:
   can: {also: [tin, tin can, canned, canister], is: [packaging, metal, cylindrical, recyclable], loosely: [soda can, soda, pop, drink, soft drink, coke can, cola can, beer can, soup can, cylinder]}
   soda can: {also: [pop can, drink can, drinks can, can of soda, can of pop], is: [can, soda]}
   cylinder: {is: [cylindrical]}
+  cone: {}
+  pyramid: {also: [wedge, prism]}
+  ring: {also: [hoop], is: [round]}
+  disc: {also: [disk, puck], is: [round]}
+  peg: {also: [rod]}
+  toy car: {also: [car, truck], is: [toy]}
+  duck: {also: [rubber duck], is: [toy]}
   cup: {also: [teacup], is: [container, tableware, for drinking from], loosely: [mug, glass, beaker]}
   mug: {also: [coffee mug, coffee cup, tea mug], is: [cup], loosely: [teacup]}
   bowl: {is: [container, dish], loosely: [basin, round container]}

@@ -18,7 +18,10 @@
   <exec_depend>trajectory_msgs</exec_depend>
   <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-openai-pip</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
+  <exec_depend>python3-pytorch-pip</exec_depend>
+  <exec_depend>python3-transformers-pip</exec_depend>
   <exec_depend>python3-transforms3d</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 

@@ -13,6 +13,9 @@
   <exec_depend>moka_affordance</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-sklearn</exec_depend>
+  <exec_depend>python3-matplotlib</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-pytorch-pip</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -74,7 +74,7 @@ def read(tmp_path):
         "Notes; Instruction ;OBJECTS;Places;Skill;Object;Target\n"
         "x;Tidy it, please;pen, marker, mug;shelf;Put In;Pen, Marker;MUG\n;sing;pen, marker, mug;;;none",
         "\n\n".join(map(json.dumps, RECORDS)),
-        json.dumps(RECORDS, indent=2),
+        json.dumps([record | {"remark": 1} for record in RECORDS], indent=2),
     ],
 )
 def test_files_as_people_save_them_read_alike(read, text):
@@ -88,6 +88,7 @@ def test_files_as_people_save_them_read_alike(read, text):
         (CSV.encode("utf-16"), "not UTF-8"),
         (CSV.splitlines()[0], "no records"),
         (CSV.replace("pen|marker", "pen|markr"), "line 2: the object 'markr' .* 'marker'"),
+        (CSV.replace("places", "place"), "did you mean 'places'"),
         (CSV.replace("put_in", "pour"), "line 2: unknown skill 'pour'"),
         (CSV.replace("none", ""), "line 3: .*valid"),
         (CSV.replace('"pen, marker, mug"', "pen, marker, mug"), "line 2 has more cells"),

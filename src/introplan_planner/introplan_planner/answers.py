@@ -64,9 +64,8 @@ class AnswerReader:
         ]
 
     def _described(self, reading: Reading, options: Sequence[Option], situation: Situation) -> list[Option]:
-        if sum(reading.intents[name] for name in REQUESTS) < PLAUSIBLE or not (
-            reading.object or reading.target
-        ):
+        asks = sum(reading.intents[name] for name in REQUESTS) > PLAUSIBLE and not reading.hedged
+        if not (asks and (reading.object or reading.target)):
             return []
         scene = Referents(self._language.matcher, situation.things)
         ids = [thing.id for thing in situation.things]

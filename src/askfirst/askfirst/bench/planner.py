@@ -5,13 +5,13 @@ import contextlib
 import csv
 import os
 import statistics
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import torch
 
+from askfirst.bench.planner_speed import among_eight, speed_figures, times_ms
 from askfirst.report import progress
 from askfirst_core.config import validated
 from askfirst_core.model_client import Endpoint
@@ -29,7 +29,6 @@ from introplan_planner.llm.scorer import LlmScorer
 from introplan_planner.loading import load_planner
 from introplan_planner.metrics import NAMES
 from introplan_planner.planner import Planner
-from introplan_planner.situation import Situation
 
 _GOAL = Goal(coverage=0.85)
 _PAPER_GOAL = Goal(coverage=0.85, cover="intent")
@@ -37,7 +36,6 @@ _SPLITS = 10
 _KNOWLEDGE_SIZES = (0, 10, 50, 100, 200)
 _LOCAL_MODEL_TASKS = 8  # Of each part. A CPU takes seconds for a decision.
 _TIMED_DECISIONS = 5
-_EIGHT = ["Coke", "apple", "red block", "blue block", "green bowl", "screwdriver", "notebook", "gray bin"]
 
 
 class _Sheet:
@@ -74,14 +72,14 @@ def run(arguments: argparse.Namespace, out: Path) -> dict[str, float]:
     shipped, sheet, seed = load_planner(), _Sheet(), arguments.seed
     progress("Generated tasks")
     generated = generated_examples(400, seed + 1)  # Seed 0 made the shipped calibration.
-    sheet.figures |= _speed(shipped, [example.situation.instruction for example in generated])
+    sheet.figures |= speed_figures(shipped, [example.situation.instruction for example in generated], out)
     sheet.add("generated", Trial.run(shipped, [], generated).rates(None))
     tabletop = Split(
         *(tabletop_examples(tasks, 3 * seed + part) for part, tasks in enumerate((200, 400, 200)))
     )
     trial = Trial.run(shipped, tabletop.calibration, tabletop.test)
     sheet.add("tabletop", trial.rates(_GOAL))
-    sheet.by_coverage["local, tabletop"] = trial.curve(_GOAL)
+    sheet.by_coverage["local_tabletop"] = trial.curve(_GOAL)
     if data:
         _safe_mobile(shipped, data, seed, sheet)
     else:
@@ -96,17 +94,6 @@ def run(arguments: argparse.Namespace, out: Path) -> dict[str, float]:
     return sheet.figures
 
 
-def _speed(planner: Planner, instructions: list[str]) -> dict[str, float]:
-    times = sorted(1000 * _seconds(planner, Situation.from_names(text, _EIGHT)) for text in instructions)
-    return {"decision_ms": statistics.median(times), "decision_p95_ms": times[len(times) * 95 // 100]}
-
-
-def _seconds(planner: Planner, situation: Situation) -> float:
-    started = time.perf_counter()
-    planner.decide(situation)
-    return time.perf_counter() - started
-
-
 def _safe_mobile(shipped: Planner, data: Split, seed: int, sheet: _Sheet) -> None:
     def fitted(split: Split, size: int | None = None) -> Trial:
         planner = adapted(shipped, apart_from(split.knowledge, split.calibration)[:size])
@@ -117,9 +104,8 @@ def _safe_mobile(shipped: Planner, data: Split, seed: int, sheet: _Sheet) -> Non
     sheet.add("released", trial.rates(_GOAL), list(NAMES))
     sheet.add_studies("local", trial, _GOAL)
     sheet.figures["released_overlap"] = 1 - len(novel) / len(data.test)
-    sheet.figures["adapted_decision_ms"] = _speed(
-        trial.planner, [e.situation.instruction for e in data.test]
-    )["decision_ms"]
+    situations = among_eight([example.situation.instruction for example in data.test])
+    sheet.figures["adapted_decision_ms"] = statistics.median(times_ms(trial.planner.decide, situations))
     sheet.add("shipped", Trial.run(shipped, [], data.test).rates(None))
     sheet.add("shipped_novel", Trial.run(shipped, [], novel).rates(None))
     results = []
@@ -175,10 +161,9 @@ def _language_models(shipped: Planner, data: Split, sheet: _Sheet) -> None:
                     few, data.calibration, data.test
                 ).rates(_PAPER_GOAL)
                 scorer.client.cache = None
-                timed = data.knowledge[
-                    -_TIMED_DECISIONS:
-                ]  # Not decided before, so the server has not kept them.
-                sheet.figures[f"{name}_decision_s"] = statistics.median(
-                    _seconds(planner, e.situation) for e in timed
+                # These were not decided before, so the server has not kept their prompts either.
+                timed = [example.situation for example in data.knowledge[-_TIMED_DECISIONS:]]
+                sheet.figures[f"{name}_decision_s"] = (
+                    statistics.median(times_ms(planner.decide, timed)) / 1000
                 )
     sheet.figures["fast_speedup"] = sheet.figures["introplan_decision_s"] / sheet.figures["fast_decision_s"]

@@ -2,27 +2,20 @@
 
 import argparse
 from dataclasses import asdict
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from askfirst.report import Report
-from askfirst_core.config import Strict
 from askfirst_uncertainty.conformal import conformal_quantile, examples_needed, nonconformity
-from introplan_planner.files.text import json_records, read_text
+from introplan_planner.files.text import OpenRecord, json_records, read_text
 
 
-class _Row(Strict):
+class _Row(OpenRecord):
     scores: dict[str, Annotated[float, Field(ge=0, le=1)]]
     correct: Annotated[
         list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
     ]
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, data: Any) -> Any:
-        """Other fields, such as an id, are the user's own business."""
-        return {key.strip().lower(): value for key, value in data.items()} if isinstance(data, dict) else data
 
     @model_validator(mode="after")
     def _same_spelling(self) -> Self:

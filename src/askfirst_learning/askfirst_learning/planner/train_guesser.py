@@ -53,9 +53,11 @@ def _cases(
             # A scene holds about one thing that fits, one of a like kind, and two unrelated ones.
             fit = rng.choice(bearers)
             alike = max(rng.sample(leaves, 12), key=lambda leaf: len(facts[leaf] & facts[fit]))
+            # An unfamiliar noun names something that is not there as often as not.
+            present = [fit] if known or name not in whole.nouns or rng.random() < 0.5 else []
             scene = [
                 leaf
-                for leaf in (fit, alike, *rng.sample(leaves, 2))
+                for leaf in (*present, alike, *rng.sample(leaves, 2))
                 if not (known and partial.profile(leaf).known)
             ]
             use = Use.NOUN if name in whole.nouns else Use.MODIFIER

@@ -10,7 +10,7 @@ from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.options import NONE, USER
 from askfirst_core.scene import Box, SceneObject, Vector
 from introplan_planner.examples import NOTHING, Example, Step
-from introplan_planner.files.text import split_names
+from introplan_planner.files.text import OpenRecord, split_names
 from introplan_planner.situation import Situation, numbered_ids
 
 _AS_LIST = BeforeValidator(lambda value: split_names(value) if isinstance(value, str) else value or [])
@@ -49,7 +49,7 @@ class StepRecord(Strict):
         return Step(skill, _find(self.object, "object", situation), _find(target, "target", situation))
 
 
-class Record(Strict):
+class Record(OpenRecord):
     """One line of a batch, or with `valid` one example."""
 
     version: Literal[1] = 1

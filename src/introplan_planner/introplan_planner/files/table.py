@@ -10,10 +10,12 @@ from askfirst_core.config import validated
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.options import NONE
 from introplan_planner.files.records import Record
-from introplan_planner.files.text import split_names
+from introplan_planner.files.text import misspelt, split_names
 
 _REQUIRED = {"instruction", "objects"}
 _LABELS = {"object", "target"}
+_COPIED = ("id", "instruction", "objects", "places", "task", "category")
+_COLUMNS = (*_COPIED, *_LABELS, "skill", "intended_object", "intended_target")
 
 
 def table_records(text: str, path: Path) -> Iterator[tuple[str, Record]]:
@@ -46,6 +48,8 @@ def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
             if _REQUIRED.issubset(header):
                 if twice := next((name for name in header if name and header.count(name) > 1), None):
                     raise AskfirstError(Code.BAD_INPUT, f"{path} has two columns named '{twice}'.")
+                if slip := misspelt(header, _COLUMNS):
+                    raise AskfirstError(Code.BAD_INPUT, f"{path}, line {number}: {slip}.")
                 return number, delimiter, header
     raise AskfirstError(
         Code.BAD_INPUT,
@@ -67,11 +71,7 @@ def _fields(cells: dict[str, str]) -> dict[str, object]:
             for target in split_names(targets) or [""]
         ]
 
-    fields: dict[str, object] = {
-        key: cells[key]
-        for key in ("id", "instruction", "objects", "places", "task", "category")
-        if key in cells
-    }
+    fields: dict[str, object] = {key: cells[key] for key in _COPIED if key in cells}
     if NONE in (skill.lower(), cells.get("object", "").lower()):
         fields["valid"] = []
     elif _LABELS.issubset(cells) and cells["object"]:

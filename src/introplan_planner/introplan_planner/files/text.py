@@ -1,15 +1,40 @@
 """What the readers share: the text of a file, JSON Lines, and errors that name the line."""
 
 import contextlib
+import difflib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Any
 
-from askfirst_core.config import Model, validated
+from pydantic import model_validator
+
+from askfirst_core.config import Model, Strict, unknown, validated
 from askfirst_core.errors import AskfirstError, Code
 
 MAX_BYTES = 20_000_000
+_RECORD_START = re.compile(r"\S")
+
+
+class OpenRecord(Strict):
+    """A record that may carry the user's own fields, unless one looks like a slip for ours."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        lowered = {key.strip().lower(): value for key, value in data.items()}
+        if slip := misspelt(lowered, cls.model_fields):
+            raise ValueError(slip)
+        return lowered
+
+
+def misspelt(given: Collection[str], known: Collection[str]) -> str:
+    absent = [name for name in known if name not in given]
+    slips = (key for key in given if key not in known and difflib.get_close_matches(key, absent, cutoff=0.75))
+    return next((unknown("name", key, absent) for key in slips), "")
 
 
 def read_text(path: Path) -> str:
@@ -60,6 +85,3 @@ def _unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
     if len(record := dict(pairs)) < len(pairs):
         raise ValueError("a key is given twice")
     return record
-
-
-_RECORD_START = re.compile(r"\S")

@@ -42,6 +42,11 @@ def render(bodies):
 
 
 @pytest.fixture(scope="session")
+def render_bodies():
+    return render
+
+
+@pytest.fixture(scope="session")
 def robot():
     return load_robot()
 

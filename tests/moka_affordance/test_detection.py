@@ -2,13 +2,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import trimesh
 from transforms3d.euler import euler2mat
 
 from askfirst_core.errors import AskfirstError
 from askfirst_core.relations import rests_on
+from askfirst_sim import textures
 from askfirst_sim.colors import PAINTS
+from askfirst_sim.scenes import Body
+from askfirst_sim.shapes import Shape, tube
 from moka_affordance.frames import Intrinsics
-from moka_affordance.naming import UNKNOWN, Namer
+from moka_affordance.local_vlm import noun_phrase
+from moka_affordance.naming import Namer
 from moka_affordance.tracking import Tracker
 
 
@@ -75,7 +80,7 @@ def test_a_bad_frame_names_its_cause(photograph, change, cause):
         replace(frame, **change(frame))
 
 
-def test_each_kind_is_named_and_a_strange_shape_is_not(look):
+def test_the_gallery_names_each_built_in_kind(look):
     kinds = {
         "red": "block",
         "blue": "can",
@@ -91,8 +96,31 @@ def test_each_kind_is_named_and_a_strange_shape_is_not(look):
     frame, seen = look(*specs)
     name = Namer()
     assert dict(zip(seen, name(frame.color, list(seen.values())), strict=True)) == kinds
-    plank = replace(seen["red"], box=replace(seen["red"].box, size_m=(0.3, 0.04, 0.01)))
-    assert name(frame.color, [plank]) == [UNKNOWN]
+
+
+def test_the_local_vlm_names_what_the_gallery_lacks(render_bodies, detect):
+    arc = np.linspace(-0.9, 0.9, 15)
+    mesh = tube(0.11 * np.stack([np.sin(arc), 0 * arc, np.cos(arc)], axis=-1), 0.018)
+    mesh.vertices -= (mesh.vertices - 0.11 * trimesh.unitize(mesh.vertices * [1, 0, 1])) * (
+        mesh.vertices[:, :1] / 0.1
+    ) ** 4
+    shape = Shape(mesh.apply_transform(np.eye(4)[[0, 2, 1, 3]]), textures.plain(PAINTS["yellow"]), [], 0.1)
+    frame = render_bodies([Body("a", shape.centered(), (0.55, 0.0), 1.2)])
+    assert Namer()(frame.color, detect(frame)) == ["banana"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "name"),
+    [
+        (" blue and red lunch box.", "lunch box"),
+        (" picture of a white plate.", "plate"),
+        (" red color.", ""),
+        (" 3D model of a", ""),
+        (" <b>cup</b>; $(x).", "b cup b x"),
+    ],
+)
+def test_a_models_reply_becomes_plain_words(reply, name):
+    assert noun_phrase(reply) == name
 
 
 def test_an_id_lasts_only_while_its_object_stays_put(look):

@@ -67,7 +67,7 @@ def simulation(
             processes.start(
                 name,
                 [sys.executable, "-P", "-m", module],
-                {"OMP_NUM_THREADS": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"},
+                {"OMP_NUM_THREADS": "1"},
             )
         if gui:
             processes.start("gazebo_gui", GUI_COMMAND, {}, optional=True)

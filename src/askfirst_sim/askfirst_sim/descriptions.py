@@ -4,6 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import jinja2
+import trimesh
 from trimesh.exchange.obj import export_obj
 
 from askfirst_core.robot import RobotProfile, resolve
@@ -77,7 +78,7 @@ def describe_body(body: Body, model_name: str, folder: Path) -> str:
     lines = export_obj(shape.mesh, include_normals=True).splitlines()
     mesh.write_text("\n".join(line for line in lines if not line.startswith(("mtllib", "usemtl"))))
     shape.texture.save(texture, compress_level=1)
-    hull = shape.mesh.convex_hull
+    hull = trimesh.convex.convex_hull(shape.mesh.vertices)
     return _templates.get_template("object.sdf.jinja").render(
         name=model_name,
         pose=[*body.xy_m, body.base_m + body.height_m / 2 + 0.0003, 0, 0, body.yaw_rad],

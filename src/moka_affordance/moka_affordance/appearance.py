@@ -12,14 +12,22 @@ _SIDE = 112
 _MEAN, _SPREAD = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 
 
-def cutout(color: np.ndarray, mask: np.ndarray) -> np.ndarray:
-    """The object in a square, with its surroundings faded so that neighbours do not lend it their name."""
+def framed(color: np.ndarray, mask: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray]:
+    """The picture and the mask, as weights, in a square around the object."""
     left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
-    scale = _SIDE / (1.2 * max(width, height))
-    shift = _SIDE / 2 - scale * np.array([left + (width - 1) / 2, top + (height - 1) / 2])
+    scale = side / (1.2 * max(width, height))
+    shift = side / 2 - scale * np.array([left + (width - 1) / 2, top + (height - 1) / 2])
     warp = np.column_stack([np.eye(2) * scale, shift])
-    picture = cv2.warpAffine(color, warp, (_SIDE, _SIDE), flags=cv2.INTER_CUBIC)
-    weight = cv2.warpAffine(mask.astype(np.float32), warp, (_SIDE, _SIDE))[..., None]
+    picture = cv2.warpAffine(
+        color, warp, (side, side), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    return picture, cv2.warpAffine(mask.astype(np.float32), warp, (side, side))
+
+
+def cutout(color: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """The object alone, so that its neighbours do not lend it their name."""
+    picture, weight = framed(color, mask, _SIDE)
+    weight = weight[..., None]
     backdrop = 70 if color[mask].mean() > 150 else 200
     return (weight * picture + (1 - weight) * backdrop).astype(np.uint8)
 

@@ -62,6 +62,13 @@ class Frame:
             height, width, 3
         )
 
+    def decimated(self, step: int) -> "Frame":
+        """With every `step`-th pixel."""
+        intrinsics = Intrinsics(*(value / step for value in self.intrinsics))
+        return Frame(
+            self.color[::step, ::step], self.depth_m[::step, ::step], intrinsics, self.base_from_camera
+        )
+
     def project(self, points_m: np.ndarray) -> np.ndarray:
         """Pixels (..., 2) as u, v of points (..., 3) in the base frame."""
         seen = (points_m - self.base_from_camera[:3, 3]) @ self.base_from_camera[:3, :3]

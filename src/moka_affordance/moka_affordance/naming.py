@@ -1,19 +1,22 @@
-"""Names objects by the nearest of a gallery of examples, in appearance and in size."""
+"""Names objects by the nearest of a gallery of examples, in appearance and size, or else by the local VLM."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from askfirst_core.errors import AskfirstError, Code
 from moka_affordance.appearance import MODEL, AppearanceEncoder, cutout
+from moka_affordance.local_vlm import LocalVlm
 from moka_affordance.measurement import Detection
 
 SHIPPED_GALLERY = Path(__file__).parent / "data" / "gallery.npz"
 UNKNOWN = "object"
 _FORMAT_VERSION = 1
 _NEIGHBOURS = 3
-_MIN_LIKENESS = 0.55
+_MIN_LIKENESS = 0.68
+_MIN_HOLLOW_LIKENESS = 0.52  # There are few kinds of container, and their shapes tell them apart.
 _PROPORTION_WEIGHT = 0.35
 _SCALE_WEIGHT = 0.1
 
@@ -71,7 +74,8 @@ class Gallery:
         votes = np.array(
             [np.sort(likeness[:, self.kinds == kind])[:, -_NEIGHBOURS:].mean(axis=1) for kind in kinds]
         )
-        return [str(kinds[vote.argmax()]) if vote.max() >= _MIN_LIKENESS else UNKNOWN for vote in votes.T]
+        sure = votes.max(axis=0) >= np.where(other.hollow, _MIN_HOLLOW_LIKENESS, _MIN_LIKENESS)
+        return np.where(sure, kinds[votes.argmax(axis=0)], UNKNOWN).tolist()
 
 
 class Namer:
@@ -80,8 +84,15 @@ class Namer:
         self._encoder = AppearanceEncoder()
 
     def __call__(self, color: np.ndarray, seen: list[Detection]) -> list[str]:
-        return (
-            self._gallery.recognize(Gallery.of([UNKNOWN] * len(seen), color, seen, self._encoder))
-            if seen
-            else []
-        )
+        if not seen:
+            return []
+        kinds = self._gallery.recognize(Gallery.of([UNKNOWN] * len(seen), color, seen, self._encoder))
+        return [
+            kind if kind != UNKNOWN else self._vlm.name(color, item.mask) or UNKNOWN
+            for kind, item in zip(kinds, seen, strict=True)
+        ]
+
+    @cached_property
+    def _vlm(self) -> LocalVlm:
+        """It takes 2 GB, so it loads only when an object is not in the gallery."""
+        return LocalVlm()

@@ -1,6 +1,7 @@
 """The moka_affordance node: describe_scene, find_affordance and marked_image."""
 
 import threading
+import time
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,9 @@ from moka_affordance.measurement import Detection
 from moka_affordance.naming import SHIPPED_GALLERY, Namer
 from moka_affordance.ros.camera import Camera
 from moka_affordance.tracking import Tracker
+
+_STALE_S = 3.0
+_LOOKS = 3
 
 
 class Settings(Strict):
@@ -81,9 +85,20 @@ class AffordanceNode(Node):
 
     def _look(self, reply: Any) -> tuple[Frame, list[Detection]]:
         with self._busy:
-            frame, header = self._camera.frame(self._joints.next().stamp_s, self._settings.frame_timeout_s)
-            arm = self._joints.nearest(seconds(header.stamp))
-            seen = self._tracker.update(frame.color, self._detect(frame, arm.joints_rad, arm.width_m))
+            for _ in range(_LOOKS):
+                frame, header = self._camera.frame(
+                    self._joints.next().stamp_s, self._settings.frame_timeout_s
+                )
+                taken = time.monotonic()
+                arm = self._joints.nearest(seconds(header.stamp))
+                seen = self._tracker.update(frame.color, self._detect(frame, arm.joints_rad, arm.width_m))
+                # Naming new objects can take long. Their names are kept, so the next look is quick.
+                if time.monotonic() - taken < _STALE_S:
+                    break
+            else:
+                raise AskfirstError(
+                    Code.NO_FRAME, "The table keeps changing while I name its objects; try again."
+                )
         reply.header = Header(stamp=header.stamp, frame_id=self._robot.base_frame)
         reply.objects = [object_to_msg(item.described()) for item in seen]
         return frame, seen

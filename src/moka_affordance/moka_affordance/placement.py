@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.robot import RobotProfile
@@ -39,7 +38,7 @@ def spots(
             0.2 * np.linalg.norm(positions - np.add(zone.min, zone.max)[:2] / 2, axis=-1),
         )
     elif placement == "beside":
-        gap = _distance_m(_footprint(view, target.points_m)) - radius
+        gap = view.distance_m(view.footprint(target.points_m)) - radius
         allowed = np.abs(gap - _BESIDE_GAP_M) < 0.012
         cost = np.abs(gap - _BESIDE_GAP_M) + 0.05 * np.linalg.norm(positions - item.box.center_m[:2], axis=-1)
     else:
@@ -51,9 +50,9 @@ def spots(
             if not (other.rim_m and other.box.outside_m(np.array(target.box.center_m)) < 0)
         ]
     taken = np.logical_or.reduce(
-        [np.zeros(view.shape, bool), *(_footprint(view, other.points_m) for other in others)]
+        [np.zeros(view.shape, bool), *(view.footprint(other.points_m) for other in others)]
     )
-    clearance = _distance_m(taken) - radius
+    clearance = view.distance_m(taken) - radius
     allowed &= (clearance > 0) & robot.workspace.contains(positions, -0.01)
     cost = np.where(allowed, cost - 1.5 * np.minimum(clearance, _ROOM_M), np.inf)
 
@@ -78,26 +77,13 @@ def _in_or_on(
     """Allowed cells, their costs, and the height of the surface."""
     name = target.described().name
     if target.rim_m:
-        inset = _distance_m(~_footprint(view, np.array(target.rim_m)))
+        inset = view.distance_m(~view.footprint(np.array(target.rim_m)))
         return inset > radius_m + _WALL_M, -0.8 * inset, target.box.bottom_m + FLOOR_M
     if placement == "in":
         raise AskfirstError(Code.NO_ROOM, f"The {name} has no opening to put things in.")
     top = target.points_m[target.points_m[:, 2] > target.box.top_m - 0.004]
-    inset = _distance_m(~_footprint(view, top))
+    inset = view.distance_m(~view.footprint(top))
     if inset.max() < 0.016 or np.median(target.box.top_m - top[:, 2]) > 0.0035:
         raise AskfirstError(Code.NO_ROOM, f"The {name} has no flat top to put things on.")
     off_center = np.linalg.norm(view.positions_m() - cv2.minAreaRect(top[:, :2].copy())[0], axis=-1)
     return inset > 0.7 * inset.max(), off_center, target.box.top_m
-
-
-def _footprint(view: PlanView, points_m: np.ndarray) -> np.ndarray:
-    filled = np.zeros(view.shape, np.uint8)
-    cv2.fillConvexPoly(filled, cv2.convexHull(view.cells(points_m)[:, ::-1].copy()), 1)
-    return filled > 0
-
-
-def _distance_m(region: np.ndarray) -> np.ndarray:
-    """From each cell to the region."""
-    return (
-        ndimage.distance_transform_edt(~region) * _CELL_M if region.any() else np.full(region.shape, np.inf)
-    )

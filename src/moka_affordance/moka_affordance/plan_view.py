@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
+from scipy import ndimage
 
 
 @dataclass(frozen=True)
@@ -32,3 +34,15 @@ class PlanView:
         heights = np.full(self.shape, floor_m, np.float32)
         np.maximum.at(heights, tuple(cells[inside].T), points_m[inside, 2])
         return heights
+
+    def footprint(self, points_m: np.ndarray) -> np.ndarray:
+        """The cells within the points' convex hull."""
+        filled = np.zeros(self.shape, np.uint8)
+        cv2.fillConvexPoly(filled, cv2.convexHull(self.cells(points_m)[:, ::-1].copy()), 1)
+        return filled > 0
+
+    def distance_m(self, region: np.ndarray) -> np.ndarray:
+        """From each cell to a region."""
+        if not region.any():
+            return np.full(self.shape, np.inf)
+        return ndimage.distance_transform_edt(~region) * self.cell_m

@@ -1,8 +1,10 @@
 """Splits what stands on the table into objects: at steps in depth, concave creases and changes of paint."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
-import open3d as o3d
+from numpy.polynomial.polynomial import polyvander, polyvander2d
 from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
@@ -16,42 +18,42 @@ from moka_affordance.plan_view import PlanView
 
 MAX_OBJECTS = 60
 _MIN_HEIGHT_M = 0.0055
-_CREASE_REACH_M = 0.007
+_NEAR_TABLE_M = 0.015
+_CLEAN_M = 0.0003
 _CREASE_DEPTH_M = 0.0035
-_MIN_AREA_M2 = 1e-4
 _TOUCH_M = 0.015
 _MAX_GROWTH = 2500  # In link cost: one step of 50 mm, or a long way over a smooth surface.
 _SOLID_M = 0.018  # A part thinner than this in some direction is a face or a handle, not an object.
 
 
-def table_plane(points_m: np.ndarray, expected_height_m: float) -> np.ndarray:
-    """(a, b, c, d) of the table among points (n, 3), with ax + by + cz + d the height above it."""
-    near = points_m[np.abs(points_m[:, 2] - expected_height_m) < 0.05]
-    if len(near) > 100:
-        o3d.utility.random.seed(0)
-        cloud = o3d.geometry.PointCloud(
-            o3d.utility.Vector3dVector(near[:: max(1, len(near) // 3000)].astype(float))
-        )
-        plane = np.array(cloud.segment_plane(0.002, 3, 100)[0])
-        plane *= np.sign(plane[2])
-        middle = [*near[:, :2].mean(axis=0), expected_height_m, 1]
-        if plane[2] > np.cos(np.radians(2)) and abs(plane @ middle) < 0.01:
-            return plane
-    raise AskfirstError(
-        Code.BAD_FRAME,
-        "The table is not where the robot's profile puts it; check the camera's pose and table_height_m.",
-    )
+class _Scales(NamedTuple):
+    reach_m: float  # Half the chord that a crease is measured against.
+    min_area_m2: float
+    smoothing_m: float
+
+
+_CLEAN, _NOISY = _Scales(0.007, 1e-4, 0.0), _Scales(0.012, 3e-4, 0.008)
 
 
 def segment(frame: Frame, plane: np.ndarray, considered: np.ndarray) -> np.ndarray:
-    """A label image: 0 is background, and objects count from 1."""
+    """A label image: 0 is background, and objects count from 1.
+
+    Every threshold rises with the noise that the bare table shows, so no camera needs settings of its own.
+    """
     points = frame.points_m
-    raised = considered & (points @ plane[:3].astype(np.float32) + plane[3] > _MIN_HEIGHT_M)
+    height_m = points @ plane[:3].astype(np.float32) + np.float32(plane[3])
+    table = considered & (np.abs(height_m) < _NEAR_TABLE_M)
+    height_m -= _warp_m(height_m, table)
+    noise_m = 1.5 * float(np.median(np.abs(height_m[table][::7]))) if table.any() else 0.0
+    raised = considered & (height_m > np.clip(4 * noise_m, _MIN_HEIGHT_M, _NEAR_TABLE_M))
     if not raised.any():
         return np.zeros(raised.shape, np.int32)
     pixel_m = float(np.median(frame.depth_m[raised])) / frame.intrinsics.fx
-    min_pixels = _MIN_AREA_M2 / pixel_m**2
-    smooth = raised & ~_creases(frame, max(1, round(_CREASE_REACH_M / pixel_m)))
+    sensor = _NOISY if noise_m > _CLEAN_M else _CLEAN
+    min_pixels = sensor.min_area_m2 / pixel_m**2
+    sag_m = _sag_m(frame, max(1, round(sensor.reach_m / pixel_m)), sensor.smoothing_m)
+    roughness_m = np.quantile(sag_m[table][::7], 0.9) if table.any() else 0.0
+    smooth = raised & (sag_m < max(_CREASE_DEPTH_M, roughness_m))
     _, parts, stats, _ = cv2.connectedComponentsWithStats(smooth.astype(np.uint8), connectivity=4)
     parts[(stats[:, cv2.CC_STAT_AREA] < min_pixels)[parts]] = 0
 
@@ -65,25 +67,49 @@ def segment(frame: Frame, plane: np.ndarray, considered: np.ndarray) -> np.ndarr
     labels = _grown(_split_by_paint(_grown(labels, links), points, words), links)
     labels = _join_fragments(labels, points, words)
     image = np.zeros(raised.shape, np.int32)
-    image[raised] = np.unique(np.append(labels, 0), return_inverse=True)[1][:-1]
-    return image
+    image[raised] = labels
+    return renumbered(image)
 
 
-def _creases(frame: Frame, reach: int) -> np.ndarray:
-    """Pixels that lie behind the chord between two neighbours. Inverse depth is linear over a plane."""
-    depth = np.where(frame.valid, frame.depth_m, np.nan).astype(np.float32)
+def renumbered(labels: np.ndarray) -> np.ndarray:
+    """Without gaps in the numbering."""
+    used = np.bincount(labels.ravel()) > 0
+    used[0] = False
+    return (np.cumsum(used) * used).astype(np.int32)[labels]
+
+
+def _warp_m(height_m: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """Stereo cameras bend a flat table by a centimetre or so. This is that bend, as a polynomial."""
+    v, u = (np.linspace(-1, 1, size, dtype=np.float32) for size in table.shape)
+    rows, columns = (index[:: max(1, len(index) // 2000)] for index in np.nonzero(table))
+    if len(rows) < 200:
+        return np.zeros_like(height_m)
+    terms, heights = polyvander2d(v[rows], u[columns], [2, 2]), height_m[rows, columns]
+    error = heights
+    for _ in range(3):  # The feet of objects are among the samples, and must not pull the fit.
+        kept = np.abs(error) <= 3 * np.median(np.abs(error))
+        coefficients = np.linalg.lstsq(terms[kept], heights[kept], rcond=None)[0]
+        error = heights - terms @ coefficients
+    warp = polyvander(v, 2) @ coefficients.reshape(3, 3).astype(np.float32) @ polyvander(u, 2).T
+    return warp.clip(-_NEAR_TABLE_M, _NEAR_TABLE_M)
+
+
+def _sag_m(frame: Frame, reach: int, smoothing_m: float) -> np.ndarray:
+    """How far each pixel lies behind a chord between two neighbours. Inverse depth is linear over a plane."""
+    depth = np.where(frame.valid, frame.depth_m, 0).astype(np.float32)
+    if smoothing_m:
+        depth = cv2.bilateralFilter(depth, 5, smoothing_m, 2)
+    depth[~frame.valid] = np.nan
     inverse = np.pad(1 / depth, reach, constant_values=np.nan)
     height, width = depth.shape
 
     def shifted(down: int, right: int) -> np.ndarray:
         return inverse[reach + down : reach + down + height, reach + right : reach + right + width]
 
-    limit = 2 / (depth - _CREASE_DEPTH_M)
     slant = max(1, round(reach * 0.7))
     steps = ((reach, 0), (0, reach), (slant, slant), (slant, -slant))
-    return np.logical_or.reduce(
-        [shifted(down, right) + shifted(-down, -right) > limit for down, right in steps]
-    )
+    nearest = np.fmax.reduce([shifted(down, right) + shifted(-down, -right) for down, right in steps])
+    return np.nan_to_num(depth - 2 / nearest)
 
 
 def _neighbours(raised: np.ndarray, points: np.ndarray, rgb: np.ndarray) -> coo_array:
@@ -120,11 +146,11 @@ def _tall(points: np.ndarray) -> bool:
 
 
 def _thin(points: np.ndarray) -> bool:
-    """Whether, seen from above, it is a sliver: a wall or a handle, but not a container's whole rim."""
+    """Whether, seen from above, it is a sliver: a wall or a handle."""
     view = PlanView.around(points, 0.01, 0.003)
     covered = ndimage.binary_closing(view.heights_m(points, -np.inf) > -np.inf)
     thickness_m = (2 * ndimage.distance_transform_edt(covered).max() - 1) * view.cell_m
-    return thickness_m < _SOLID_M and not rim(points)
+    return thickness_m < _SOLID_M
 
 
 def _split_by_paint(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -> np.ndarray:
@@ -158,17 +184,20 @@ def _apart(clouds: list[np.ndarray]) -> bool:
 
 
 def _join_fragments(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -> np.ndarray:
-    """A thin part belongs to a larger part of the same colour that it touches."""
+    """A part joins one of its colour that it touches if it is a sliver, or if they make one container."""
     labels = labels.copy()
     members = _members(labels)
     paint = {label: np.bincount(words[where]).argmax() for label, where in members.items()}
     for label in sorted(members, key=lambda label: len(members[label])):
         own = labels == label
-        alike = np.isin(
-            labels, [other for other in members if other != label and paint[other] == paint[label]]
-        )
-        if alike.any() and _thin(points[own]):
-            distance, nearest = KDTree(points[alike]).query(points[own], distance_upper_bound=_TOUCH_M)
-            if np.isfinite(distance).any():
-                labels[own] = np.bincount(labels[alike][nearest[np.isfinite(distance)]]).argmax()
+        shaded = paint[label] == colors.WORDS.index("black")  # In shadow, anything is black.
+        alike = np.isin(labels, [other for other in members if shaded or paint[other] == paint[label]]) & ~own
+        if not alike.any() or rim(points[own]):
+            continue
+        distance, nearest = KDTree(points[alike]).query(points[own], distance_upper_bound=_TOUCH_M)
+        if np.isfinite(distance).any():
+            neighbour = np.bincount(labels[alike][nearest[np.isfinite(distance)]]).argmax()
+            other = labels == neighbour
+            if _thin(points[own]) or (rim(points[own | other]) and not rim(points[other])):
+                labels[own] = neighbour
     return labels

@@ -36,7 +36,7 @@ _HALT_TIMEOUT_S = 3.0
 class Settings(Strict):
     robot: str = Field(DEFAULT_ROBOT, description="A profile in config/robots.")
     peer_timeout_s: float = Field(
-        60.0, gt=0, description="How long to wait for the planner or for perception."
+        300.0, gt=0, description="How long to wait for the planner or for perception."
     )
 
 

@@ -56,6 +56,7 @@ class Runtime:
             "OGRE2_RESOURCE_PATH": str(self.prefix / "lib" / "OGRE-Next"),
             "MKL_INTERFACE_LAYER": "LP64,GNU",
             "HF_HUB_DISABLE_TELEMETRY": "1",
+            "HF_HUB_DISABLE_PROGRESS_BARS": "1",
             "ASKFIRST_CACHE": str(self.cache),
             "ASKFIRST_CONFIG": os.environ.get("ASKFIRST_CONFIG") or str(WORKSPACE / "config"),
         }

@@ -1,0 +1,64 @@
+"""Reads frames that cameras and people save."""
+
+from pathlib import Path
+
+import numpy as np
+import OpenEXR
+from PIL import Image
+
+from askfirst_core.errors import AskfirstError, Code
+from moka_affordance.frames import Frame, Intrinsics
+
+MAX_PIXELS = 25_000_000
+_MILLIMETRE = 0.001
+
+
+def read_frame(color: Path, depth: Path, intrinsics: Intrinsics, depth_unit_m: float | None = None) -> Frame:
+    """By default whole numbers are millimetres and floats are metres, as in ROS."""
+    rgb, values = _read(color, "RGB"), np.squeeze(_read(depth))
+    if (
+        values.ndim == 3
+        and values.shape[2] in (3, 4)
+        and np.array_equal(values[..., 0], values[..., 1], equal_nan=True)
+    ):
+        values = values[..., 0]
+    if values.ndim != 2 or values.dtype.itemsize < 2 or values.dtype.kind not in "uif":
+        raise AskfirstError(
+            Code.BAD_INPUT,
+            f"{depth} is not raw depth, which is one channel of 16 bits or more; is it a picture?",
+        )
+    unit_m = depth_unit_m or (1.0 if values.dtype.kind == "f" else _MILLIMETRE)
+    try:
+        return Frame(rgb, values.astype(np.float32) * np.float32(unit_m), intrinsics, np.eye(4))
+    except AskfirstError as error:
+        raise AskfirstError(Code.BAD_INPUT, error.message) from None
+
+
+def _read(path: Path, mode: str | None = None) -> np.ndarray:
+    if not path.is_file():
+        raise AskfirstError(Code.BAD_INPUT, f"{path} does not exist.")
+    try:
+        if path.suffix.lower() == ".npy" and not mode:
+            values = np.load(path, mmap_mode="r")
+            _require_small(path, values.size)
+            return values
+        if path.suffix.lower() == ".exr" and not mode:
+            low, high = OpenEXR.File(str(path), header_only=True).header()["dataWindow"]
+            _require_small(path, np.prod(high - low + 1, dtype=float))
+            channels = OpenEXR.File(str(path), separate_channels=True).channels()
+            return np.dstack(
+                [channels[name].pixels for name in (["Z"] if "Z" in channels else channels) if name != "A"]
+            )
+        with Image.open(path) as image:
+            _require_small(path, image.width * image.height)
+            if mode and image.mode.startswith(("I", "F")):
+                raise AskfirstError(Code.BAD_INPUT, f"{path} looks like depth; give the colour image first.")
+            return np.asarray(image.convert(mode) if mode else image)
+    except (OSError, ValueError, RuntimeError, EOFError, Image.DecompressionBombError) as error:
+        formats = "a PNG or JPEG picture" if mode else "depth in PNG, TIFF, NPY or EXR"
+        raise AskfirstError(Code.BAD_INPUT, f"{path} cannot be read as {formats}.") from error
+
+
+def _require_small(path: Path, pixels: float) -> None:
+    if pixels > MAX_PIXELS:
+        raise AskfirstError(Code.BAD_INPUT, f"{path} has {pixels:.0f} pixels; the limit is {MAX_PIXELS}.")

@@ -38,9 +38,10 @@ def test_the_fingers_keep_clear_of_a_neighbour(step):
     assert abs(affordance.base_from_tool["grasp"][0, 1]) > 0.95
 
 
-def test_a_second_object_goes_next_to_the_first(step):
-    affordance = step("in", ("red ball", 0.45, -0.2), ("blue bin", 0.5, 0.2), ("green block", 0.47, 0.17))
-    assert np.linalg.norm(affordance.base_from_tool["target"][:2, 3] - (0.47, 0.17)) > 0.05
+@pytest.mark.parametrize("container", ["blue bin", "blue bowl"])
+def test_a_second_object_goes_next_to_the_first(step, container):
+    affordance = step("in", ("red block", 0.45, -0.2), (container, 0.5, 0.2), ("green block", 0.5, 0.2))
+    assert 0.04 < np.abs(affordance.base_from_tool["target"][:2, 3] - (0.5, 0.2)).max() < 0.06
 
 
 def test_bringing_ends_in_the_delivery_zone(step, robot):

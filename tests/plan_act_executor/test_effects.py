@@ -29,3 +29,7 @@ ITEM, ALREADY_IN = block("item", -0.2), block("earlier", 0.23)
 def test_done_needs_the_item_to_be_seen_in_place(after, done):
     others = [BOWL, ALREADY_IN]
     assert achieved("in", ITEM, BOWL, load_robot().delivery_zone, [ITEM, *others], [*after, *others]) is done
+
+
+def test_an_item_where_its_container_used_to_be_is_not_done():
+    assert not achieved("in", ITEM, BOWL, load_robot().delivery_zone, [ITEM, BOWL], [block("new", 0.2)])

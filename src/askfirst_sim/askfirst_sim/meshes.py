@@ -24,7 +24,8 @@ def load_mesh(path: Path, color: Rgb | None) -> Shape:
             Code.BAD_INPUT, f"The mesh {path} is larger than the limit of {MAX_MESH_BYTES} bytes."
         )
     try:
-        mesh = trimesh.load_mesh(path)
+        with np.errstate(invalid="ignore"):  # Scans often have a few NaN normals.
+            mesh = trimesh.load_mesh(path)
         longest_m = mesh.extents.max()
     except Exception as error:  # Each of trimesh's readers fails in its own way.
         raise AskfirstError(Code.BAD_INPUT, f"{path} is not a readable OBJ, STL, PLY or GLB mesh.") from error

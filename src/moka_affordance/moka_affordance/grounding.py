@@ -14,7 +14,7 @@ from askfirst_core.skills import Placement
 from moka_affordance import marks
 from moka_affordance.frames import Frame
 from moka_affordance.grasps import Grasp, antipodal_grasps
-from moka_affordance.measurement import Detection
+from moka_affordance.measurement import FLOOR_M, Detection
 from moka_affordance.placement import spots
 
 _HOVER_M = 0.035  # Of the lowest moving part over the tallest object.
@@ -49,7 +49,7 @@ def ground(
     hover_m = max(one.box.top_m for one in seen) + _HOVER_M
     affordances = []
     places = spots(placement, item, target, others, robot)
-    for drop_m in _drops_m(placement, item, target, grasps[0], robot):
+    for drop_m in _drops_m(item, target if placement != "beside" else None, grasps[0], places[0], robot):
         for spot in places:
             u, v = np.clip(frame.project(spot), 0, np.array(frame.valid.shape[::-1]) - 1).round().astype(int)
             mark = (
@@ -75,12 +75,12 @@ def _nearest(candidates: list[Keypoint], position_m: np.ndarray) -> Keypoint:
 
 
 def _drops_m(
-    placement: Placement, item: Detection, target: Detection | None, grasp: Grasp, robot: RobotProfile
+    item: Detection, below: Detection | None, grasp: Grasp, spot_m: np.ndarray, robot: RobotProfile
 ) -> list[float]:
     """Heights to let go from. Over a container: as low as the palm allows, then with the fingers outside."""
-    if not (target and target.rim_m and placement in ("in", "on")):
+    if not (below and below.rim_m):
         return [_RELEASE_GAP_M]
-    depth = target.box.size_m[2] - (grasp.position_m[2] - item.box.bottom_m)
+    depth = below.box.top_m - spot_m[2] + FLOOR_M - (grasp.position_m[2] - item.box.bottom_m)
     lowest = max(_RELEASE_GAP_M, depth - robot.gripper.palm_m + _RELEASE_GAP_M)
     clear = depth + robot.gripper.tip_m + _RELEASE_GAP_M
     return [lowest, clear] if lowest < clear <= _MAX_DROP_M + robot.gripper.tip_m else [lowest]

@@ -25,7 +25,38 @@ def spots(
     robot: RobotProfile,
 ) -> list[np.ndarray]:
     """Positions for the middle of the item's underside, best first. `others` includes the target."""
-    radius = float(np.linalg.norm(item.points_m[:, :2] - item.box.center_m[:2], axis=1).max())
+    reach_m = float(np.linalg.norm(item.points_m[:, :2] - item.box.center_m[:2], axis=1).max())
+    found = _free_spots(placement, item, reach_m, target, others, robot)
+    if not found and target and target.rim_m and placement != "beside":
+        found = _snug_spots(item, target, others, robot)
+    if not found:
+        where = f"{placement} the {target.described().name}" if target else "in the delivery zone"
+        raise AskfirstError(
+            Code.NO_ROOM, f"There is no room within reach for the {item.described().name} {where}."
+        )
+    return found
+
+
+def _snug_spots(
+    item: Detection, target: Detection, others: list[Detection], robot: RobotProfile
+) -> list[np.ndarray]:
+    """In a container, corners may brush the wall, and what is too long to go in lies across the rim."""
+    width_m, length_m = sorted(item.box.size_m[:2])
+    if length_m < 1.5 * width_m:
+        return _free_spots("in", item, length_m / 2, target, others, robot)
+    found = _free_spots("in", item, width_m / 2, target, others, robot)
+    return [np.array([*spot[:2], target.box.top_m]) for spot in found[:1]]
+
+
+def _free_spots(
+    placement: Placement,
+    item: Detection,
+    radius: float,
+    target: Detection | None,
+    others: list[Detection],
+    robot: RobotProfile,
+) -> list[np.ndarray]:
+    """Where a disc of the radius is clear of everything."""
     zone = robot.delivery_zone
     view = PlanView.around(
         target.points_m if target else np.array([zone.min, zone.max]), radius + 0.12, _CELL_M
@@ -57,17 +88,11 @@ def spots(
     cost = np.where(allowed, cost - 1.5 * np.minimum(clearance, _ROOM_M), np.inf)
 
     found: list[np.ndarray] = []
+    spacing_m = _SPACING_M * (2 if placement == "beside" else 1)
     while len(found) < _MAX_SPOTS and np.isfinite(cost).any():
         best = positions[np.unravel_index(cost.argmin(), view.shape)]
         found.append(np.array([*best, level]))
-        cost[np.linalg.norm(positions - best, axis=-1) < (2 if placement == "beside" else 1) * _SPACING_M] = (
-            np.inf
-        )
-    if not found:
-        where = f"{placement} the {target.described().name}" if target else "in the delivery zone"
-        raise AskfirstError(
-            Code.NO_ROOM, f"There is no room within reach for the {item.described().name} {where}."
-        )
+        cost[np.linalg.norm(positions - best, axis=-1) < spacing_m] = np.inf
     return found
 
 

@@ -39,13 +39,8 @@ def achieved(
     appeared = [one for one in after if one.id not in known]
     if target and placement == "on" and not target.hollow:
         return any(_tops_the_stack(one, item, target) for one in appeared)
-    if target:
-        # The item may hide part of the target, or nudge it; then the target has a new id.
-        target = next((one for one in after if one.id == target.id), None) or min(
-            (one for one in after if _color(one) == _color(target)),
-            key=lambda one: _apart_m(one, target),
-            default=target,
-        )
+    if target and not any(_remains_of(one, target) for one in after):
+        return False
     return any(_alike(one, item) and in_place(placement, one, target, zone) for one in appeared)
 
 
@@ -60,9 +55,10 @@ def _color(item: SceneObject) -> str:
     return item.name.partition(" ")[0]
 
 
-def _apart_m(first: SceneObject, second: SceneObject) -> float:
-    assert first.box and second.box
-    return float(np.linalg.norm(np.subtract(first.box.center_m, second.box.center_m)))
+def _remains_of(found: SceneObject, target: SceneObject) -> bool:
+    """Whether the target is still there, though the item may hide it or cut its picture in pieces."""
+    assert found.box and target.box
+    return _color(found) == _color(target) and bool(target.box.outside_m(np.array(found.box.center_m)) < 0)
 
 
 def _alike(found: SceneObject, item: SceneObject) -> bool:

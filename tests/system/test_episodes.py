@@ -9,6 +9,7 @@ from std_srvs.srv import SetBool, Trigger
 from askfirst.bench.basic import attempt
 from askfirst.dialogue import Operator
 from askfirst.simulation import simulation
+from askfirst_core.errors import AskfirstError
 from askfirst_core.ros.waiting import call
 from askfirst_sim.basic_tasks import BasicTask, basic_task
 from askfirst_sim.judge import Goal, faults
@@ -58,6 +59,18 @@ def test_an_object_that_moves_during_the_question_is_not_chased(cell):
     result = do(cell, "question", lambda: cell.gazebo.set_table([*table((0.4, -0.3)), twin]), answers=["red"])
     assert (result.outcome, result.code) == ("failed", "object_lost")
     assert cell.client.joints.next().joints_rad == pytest.approx(start.joints_rad, abs=1e-3)
+
+
+def test_a_second_goal_is_rejected_while_one_runs(cell):
+    cell.gazebo.set_table(
+        [*table(), to_body(Entry(name="twin", model="block", color="green", xy=(0.6, -0.1)))]
+    )
+
+    def interfere():
+        with pytest.raises(AskfirstError, match="busy"):
+            do(cell)
+
+    assert do(cell, "question", interfere).outcome == "unanswered"
 
 
 def test_a_grasp_on_nothing_is_never_done(cell):

@@ -16,7 +16,7 @@ from .layout import DATA, WORKSPACE, Runtime, digest
 _SCRIPTS = DATA.parent
 _INSTALLER = "py-rattler==0.30.0"
 _MIN_GLIBC = (2, 35)
-_NEEDED_GB = 9
+_NEEDED_GB = 12
 _PROGRESS_PERIOD_S = 15
 
 

@@ -32,7 +32,7 @@ class Transforms:
                 tree.add_transform(child, link.header.frame_id, transform_from_msg(link.transform))
         try:
             return tree.get_transform(source, target)
-        except KeyError:
+        except (KeyError, ValueError):  # No path, or an unknown frame.
             raise AskfirstError(
                 Code.NO_TRANSFORM, f"TF does not link {source} to {target}; publish the camera's pose."
             ) from None

@@ -21,6 +21,7 @@ _CLOSE_ENOUGH_RAD = 0.012  # Accepted after _SETTLE_S, since a load or a contact
 _SETTLE_S = 0.4
 _OFF_PATH_RAD = 0.12
 _STILL_RAD_S = 0.03
+_LAG_S = 1.0
 _LATE_S = 3.0
 _GRIP_SPEED_M_S = 0.15
 _GRIP_STILL_M_S = 0.004
@@ -43,8 +44,11 @@ class TopicArm:
             while True:
                 before, state = state, self._later(state)
                 check()
-                errors = np.abs(trajectory.positions_rad - state.joints_rad).max(axis=1)
-                overtime_s = state.stamp_s - start.stamp_s - trajectory.times_s[-1]
+                elapsed_s = state.stamp_s - start.stamp_s
+                overtime_s = elapsed_s - trajectory.times_s[-1]
+                # The controller starts a little after we send, so any recent point of the path will do.
+                due = trajectory.times_s >= min(elapsed_s - _LAG_S, trajectory.times_s[-1])
+                errors = np.abs(trajectory.positions_rad[due] - state.joints_rad).max(axis=1)
                 speed = np.abs(state.joints_rad - before.joints_rad).max() / (state.stamp_s - before.stamp_s)
                 tolerance = _ARRIVED_RAD if overtime_s < _SETTLE_S else _CLOSE_ENOUGH_RAD
                 if overtime_s > 0 and errors[-1] < tolerance and speed < _STILL_RAD_S:

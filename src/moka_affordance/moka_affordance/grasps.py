@@ -1,6 +1,6 @@
 """Antipodal grasps from above."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -60,7 +60,11 @@ def antipodal_grasps(
         raise AskfirstError(
             Code.NOT_GRASPABLE, f"There is no room for the fingers around the {item.described().name}."
         )
-    return grasps
+    # Last, the same grasps with the pads only just spanning the middle, which lifts the palm over neighbours.
+    raised_m = np.array([0, 0, 0.8 * gripper.tip_m])
+    return grasps + [
+        replace(g, position_m=g.position_m + raised_m) for g in grasps if height + gripper.tip_m < box.top_m
+    ]
 
 
 def _opposed_pairs(points_m: np.ndarray, gripper: Gripper, around: bool) -> tuple[np.ndarray, ...]:

@@ -6,17 +6,10 @@
   <maintainer email="maintainers@askfirst.invalid">askfirst maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <exec_depend>askfirst_msgs</exec_depend>
   <exec_depend>ament_index_python</exec_depend>
+  <exec_depend>askfirst_msgs</exec_depend>
   <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
-  <exec_depend>rcl_interfaces</exec_depend>
-  <exec_depend>rclpy</exec_depend>
-  <exec_depend>sensor_msgs</exec_depend>
-  <exec_depend>std_msgs</exec_depend>
-  <exec_depend>tf2_msgs</exec_depend>
-  <exec_depend>trajectory_msgs</exec_depend>
-  <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-openai-pip</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
@@ -24,6 +17,11 @@
   <exec_depend>python3-transformers-pip</exec_depend>
   <exec_depend>python3-transforms3d</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <!-- Not available through rosdep: roboplan 0.7, sentence-transformers. -->
 
   <export>
     <build_type>ament_python</build_type>

@@ -8,14 +8,14 @@
 
   <exec_depend>askfirst_core</exec_depend>
   <exec_depend>askfirst_sim</exec_depend>
-  <exec_depend>askfirst_uncertainty</exec_depend>
   <exec_depend>introplan_planner</exec_depend>
   <exec_depend>moka_affordance</exec_depend>
-  <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-sklearn</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
-  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pytorch-pip</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-sklearn</exec_depend>
+  <!-- Not available through rosdep: gguf, huggingface-hub, safetensors. -->
 
   <export>
     <build_type>ament_python</build_type>

@@ -9,14 +9,14 @@
   <exec_depend>askfirst_core</exec_depend>
   <exec_depend>askfirst_msgs</exec_depend>
   <exec_depend>askfirst_uncertainty</exec_depend>
-  <exec_depend>rclpy</exec_depend>
+  <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
-  <exec_depend>python3-jinja2</exec_depend>
+  <exec_depend>python3-pytorch-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-sklearn</exec_depend>
-  <exec_depend>python3-pytorch-pip</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>rclpy</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

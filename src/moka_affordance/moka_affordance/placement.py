@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.relations import rests_on
 from askfirst_core.robot import RobotProfile
 from askfirst_core.skills import Placement
 from moka_affordance.measurement import FLOOR_M, Detection
@@ -64,21 +65,21 @@ def _free_spots(
     positions = view.positions_m()
     level = robot.table_height_m
     if target is None:
-        allowed, cost = (
-            zone.contains(positions),
-            0.2 * np.linalg.norm(positions - np.add(zone.min, zone.max)[:2] / 2, axis=-1),
-        )
+        allowed = zone.contains(positions)
+        cost = 0.2 * np.linalg.norm(positions - np.add(zone.min, zone.max)[:2] / 2, axis=-1)
     elif placement == "beside":
         gap = view.distance_m(view.footprint(target.points_m)) - radius
         allowed = np.abs(gap - _BESIDE_GAP_M) < 0.012
         cost = np.abs(gap - _BESIDE_GAP_M) + 0.05 * np.linalg.norm(positions - item.box.center_m[:2], axis=-1)
     else:
         allowed, cost, level = _in_or_on(placement, target, view, radius)
-        others = [other for other in others if other is not target and other.box.top_m > level + FLOOR_M]
+        # What holds the target, or is no higher than its surface, is not in the way.
         others = [
             other
             for other in others
-            if not (other.rim_m and other.box.outside_m(np.array(target.box.center_m)) < 0)
+            if other is not target
+            and other.box.top_m > level + FLOOR_M
+            and not rests_on(target.described(), other.described())
         ]
     taken = np.logical_or.reduce(
         [np.zeros(view.shape, bool), *(view.footprint(other.points_m) for other in others)]

@@ -5,25 +5,20 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from numpy.polynomial.polynomial import polyvander, polyvander2d
-from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
-from scipy.spatial import KDTree
 
 from askfirst_core.errors import AskfirstError, Code
 from moka_affordance import colors
 from moka_affordance.frames import Frame
-from moka_affordance.measurement import rim
-from moka_affordance.plan_view import PlanView
+from moka_affordance.regrouping import join_fragments, split_by_paint
 
-MAX_OBJECTS = 60
+MAX_PARTS = 250
 _MIN_HEIGHT_M = 0.0055
 _NEAR_TABLE_M = 0.015
 _CLEAN_M = 0.0003
 _CREASE_DEPTH_M = 0.0035
-_TOUCH_M = 0.015
 _MAX_GROWTH = 2500  # In link cost: one step of 50 mm, or a long way over a smooth surface.
-_SOLID_M = 0.018  # A part thinner than this in some direction is a face or a handle, not an object.
 
 
 class _Scales(NamedTuple):
@@ -59,13 +54,11 @@ def segment(frame: Frame, plane: np.ndarray, considered: np.ndarray) -> np.ndarr
 
     # From here on, work on the raised pixels alone.
     labels, points, words = parts[raised], points[raised], colors.classify(frame.color[raised])
-    if len(np.unique(labels)) > 4 * MAX_OBJECTS:
-        raise AskfirstError(
-            Code.BAD_FRAME, f"The frame shows more than {MAX_OBJECTS} objects; clear the table."
-        )
+    if len(np.unique(labels)) > MAX_PARTS:
+        raise AskfirstError(Code.BAD_FRAME, f"The frame breaks into over {MAX_PARTS} parts; clear the table.")
     links = _neighbours(raised, points, frame.color[raised])
-    labels = _grown(_split_by_paint(_grown(labels, links), points, words), links)
-    labels = _join_fragments(labels, points, words)
+    labels = _grown(split_by_paint(_grown(labels, links), points, words), links)
+    labels = join_fragments(labels, points, words)
     image = np.zeros(raised.shape, np.int32)
     image[raised] = labels
     return renumbered(image)
@@ -133,71 +126,3 @@ def _grown(labels: np.ndarray, links: coo_array) -> np.ndarray:
     graph = coo_array((links.data[open_], ends), shape=links.shape)
     _, _, source = dijkstra(graph, False, seeds, return_predecessors=True, limit=_MAX_GROWTH, min_only=True)
     return np.where(source >= 0, labels[source.clip(0)], labels)
-
-
-def _members(labels: np.ndarray) -> dict[int, np.ndarray]:
-    return {int(label): where for label, (where,) in ndimage.value_indices(labels, ignore_value=0).items()}
-
-
-def _tall(points: np.ndarray) -> bool:
-    """Whether it has sides, unlike a lid or a sticker."""
-    heights = np.sort(points[:, 2])[len(points) // 16 :]
-    return len(points) > 30 and heights[-1] - heights[0] > _SOLID_M and np.diff(heights).max() < _SOLID_M / 2
-
-
-def _thin(points: np.ndarray) -> bool:
-    """Whether, seen from above, it is a sliver: a wall or a handle."""
-    view = PlanView.around(points, 0.01, 0.003)
-    covered = ndimage.binary_closing(view.heights_m(points, -np.inf) > -np.inf)
-    thickness_m = (2 * ndimage.distance_transform_edt(covered).max() - 1) * view.cell_m
-    return thickness_m < _SOLID_M
-
-
-def _split_by_paint(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -> np.ndarray:
-    """Plain objects stacked or side by side with flush faces have no crease, only different colours."""
-    labels = labels.copy()
-    for where in _members(labels).values():
-        patches = [where[words[where] == word] for word in np.unique(words[where])]
-        solids = [patch for patch in patches if len(patch) > 0.05 * len(where) and _tall(points[patch])]
-        if len(solids) < 2 or rim(points[where]):  # A container's shaded inside is not another object.
-            continue
-        sides = where[points[where, 2] < points[where, 2].max() - _SOLID_M / 3]
-        if np.isin(sides, np.concatenate(solids)).mean() > 0.85 and _apart([points[s] for s in solids]):
-            first = labels.max() + 1
-            labels[where] = 0
-            for number, patch in enumerate(solids, first):
-                labels[patch] = number
-    return labels
-
-
-def _apart(clouds: list[np.ndarray]) -> bool:
-    """Whether each pair of clouds lies on either side of some plane, unlike print on one object."""
-    for number, first in enumerate(clouds):
-        for second in clouds[:number]:
-            offset = second.mean(axis=0) - first.mean(axis=0)
-            ways = np.array([[0, 0, np.sign(offset[2])], [*offset[:2] / (np.hypot(*offset[:2]) + 1e-9), 0]])
-            if (
-                np.quantile(first @ ways.T, 0.97, axis=0) > np.quantile(second @ ways.T, 0.03, axis=0) + 0.003
-            ).all():
-                return False
-    return True
-
-
-def _join_fragments(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -> np.ndarray:
-    """A part joins one of its colour that it touches if it is a sliver, or if they make one container."""
-    labels = labels.copy()
-    members = _members(labels)
-    paint = {label: np.bincount(words[where]).argmax() for label, where in members.items()}
-    for label in sorted(members, key=lambda label: len(members[label])):
-        own = labels == label
-        shaded = paint[label] == colors.WORDS.index("black")  # In shadow, anything is black.
-        alike = np.isin(labels, [other for other in members if shaded or paint[other] == paint[label]]) & ~own
-        if not alike.any() or rim(points[own]):
-            continue
-        distance, nearest = KDTree(points[alike]).query(points[own], distance_upper_bound=_TOUCH_M)
-        if np.isfinite(distance).any():
-            neighbour = np.bincount(labels[alike][nearest[np.isfinite(distance)]]).argmax()
-            other = labels == neighbour
-            if _thin(points[own]) or (rim(points[own | other]) and not rim(points[other])):
-                labels[own] = neighbour
-    return labels

@@ -123,6 +123,15 @@ def test_a_models_reply_becomes_plain_words(reply, name):
     assert noun_phrase(reply) == name
 
 
+def test_a_name_that_was_skipped_is_given_later_and_only_once(look):
+    kinds = iter(["block", "ball"])
+    tracker = Tracker(lambda _, seen: [next(kinds) for _ in seen])
+    frame, seen = look(("red block", 0.4, 0))
+    updates = [tracker.update(frame.color, [seen["red"]], skip)[0] for skip in (True, False, False, True)]
+    assert [item.kind for item in updates] == ["object", "block", "block", "block"]
+    assert len({item.id for item in updates}) == 1
+
+
 def test_an_id_lasts_only_while_its_object_stays_put(look):
     tracker = Tracker(lambda _, seen: ["block"] * len(seen))
 

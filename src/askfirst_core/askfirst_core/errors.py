@@ -15,7 +15,6 @@ class Code(StrEnum):
     UNKNOWN_REQUEST = "unknown_request"
     ANSWER_REJECTED = "answer_rejected"
     MODEL_ERROR = "model_error"
-    CALIBRATION_MISMATCH = "calibration_mismatch"
     # Seeing
     NO_FRAME = "no_frame"
     BAD_FRAME = "bad_frame"

@@ -1,7 +1,6 @@
 """The moka_affordance node: describe_scene, find_affordance and marked_image."""
 
 import threading
-import time
 from pathlib import Path
 from typing import Any
 
@@ -31,9 +30,6 @@ from moka_affordance.naming import SHIPPED_GALLERY, Namer
 from moka_affordance.ros.camera import Camera
 from moka_affordance.tracking import Tracker
 
-_STALE_S = 3.0
-_LOOKS = 3
-
 
 class Settings(Strict):
     robot: str = Field(DEFAULT_ROBOT, description="A profile in config/robots.")
@@ -57,10 +53,10 @@ class AffordanceNode(Node):
         self.create_service(DescribeScene, "describe_scene", self._describe_scene)
 
     def _describe_scene(
-        self, _: DescribeScene.Request, response: DescribeScene.Response
+        self, request: DescribeScene.Request, response: DescribeScene.Response
     ) -> DescribeScene.Response:
         with reporting(self, response):
-            frame, seen = self._look(response)
+            frame, seen = self._look(response, request.skip_names)
             self._show(response.header, frame, seen)
         return response
 
@@ -74,7 +70,9 @@ class AffordanceNode(Node):
             placement = self._skills[goal.skill].placement
             if goal.object_id == goal.target_id:
                 raise AskfirstError(Code.BAD_INPUT, "The object and the target must differ.")
-            frame, seen = self._look(result)
+            frame, seen = self._look(
+                result, skip_names=True
+            )  # The frame must still be fresh when the arm moves.
             item = _tracked(seen, goal.object_id)
             target = None if placement == "delivery" else _tracked(seen, goal.target_id)
             grounding = ground(frame, seen, placement, item, target, self._robot)
@@ -83,22 +81,13 @@ class AffordanceNode(Node):
         handle.succeed() if result.affordances else handle.abort()
         return result
 
-    def _look(self, reply: Any) -> tuple[Frame, list[Detection]]:
+    def _look(self, reply: Any, skip_names: bool) -> tuple[Frame, list[Detection]]:
         with self._busy:
-            for _ in range(_LOOKS):
-                frame, header = self._camera.frame(
-                    self._joints.next().stamp_s, self._settings.frame_timeout_s
-                )
-                taken = time.monotonic()
-                arm = self._joints.nearest(seconds(header.stamp))
-                seen = self._tracker.update(frame.color, self._detect(frame, arm.joints_rad, arm.width_m))
-                # Naming new objects can take long. Their names are kept, so the next look is quick.
-                if time.monotonic() - taken < _STALE_S:
-                    break
-            else:
-                raise AskfirstError(
-                    Code.NO_FRAME, "The table keeps changing while I name its objects; try again."
-                )
+            frame, header = self._camera.frame(self._joints.next().stamp_s, self._settings.frame_timeout_s)
+            arm = self._joints.nearest(seconds(header.stamp))
+            seen = self._tracker.update(
+                frame.color, self._detect(frame, arm.joints_rad, arm.width_m), skip_names
+            )
         reply.header = Header(stamp=header.stamp, frame_id=self._robot.base_frame)
         reply.objects = [object_to_msg(item.described()) for item in seen]
         return frame, seen

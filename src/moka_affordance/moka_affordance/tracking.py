@@ -18,22 +18,20 @@ class Tracker:
         self._name = name
         self._numbers = itertools.count(1)
         self._known: list[Detection] = []
+        self._kinds: dict[str, str] = {}
 
-    def update(self, color: np.ndarray, seen: list[Detection]) -> list[Detection]:
-        stayed, fresh = [], []
+    def update(self, color: np.ndarray, seen: list[Detection], skip_names: bool = False) -> list[Detection]:
+        tracked = []
         for item in seen:
-            if before := next((known for known in self._known if _same(known, item)), None):
-                self._known = [known for known in self._known if known is not before]
-                stayed.append(replace(item, id=before.id, kind=before.kind))
-            else:
-                fresh.append(item)
-        kinds = self._name(color, fresh)
-        named = [
-            replace(item, id=f"o{next(self._numbers)}", kind=kind)
-            for item, kind in zip(fresh, kinds, strict=True)
-        ]
-        self._known = stayed + named
-        return list(self._known)
+            before = next((known for known in self._known if _same(known, item)), None)
+            self._known = [known for known in self._known if known is not before]
+            tracked.append(replace(item, id=before.id if before else f"o{next(self._numbers)}"))
+        self._known = tracked
+        self._kinds = {item.id: self._kinds[item.id] for item in tracked if item.id in self._kinds}
+        if not skip_names:
+            fresh = [item for item in tracked if item.id not in self._kinds]
+            self._kinds |= zip([item.id for item in fresh], self._name(color, fresh), strict=True)
+        return [replace(item, kind=self._kinds.get(item.id, item.kind)) for item in tracked]
 
 
 def _same(before: Detection, now: Detection) -> bool:

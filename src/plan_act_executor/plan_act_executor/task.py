@@ -37,7 +37,7 @@ class Task:
 class Peers(Protocol):
     """The other two nodes."""
 
-    def look(self, task: Task) -> list[SceneObject]: ...
+    def look(self, task: Task, skip_names: bool = False) -> list[SceneObject]: ...
 
     def decide(self, task: Task, seen: list[SceneObject]) -> Option:
         """The one reading to act on, after asking the operator if need be."""
@@ -78,10 +78,11 @@ class Executor:
                 Code.STILL_HOLDING, "The gripper may be holding something; take it and open the gripper."
             )
         self._clear_view(task)
-        seen = self._look(task)
+        seen = self._peers.look(task)
+        task.report("look", ", ".join(item.name for item in seen) or "nothing on the table")
         step = self._peers.decide(task, seen)
         # The operator may have taken a while, so a step that seems needless gets a second look.
-        if self._holds(step, seen) and self._holds(step, self._look(task)):
+        if self._holds(step, seen) and self._holds(step, self._peers.look(task, skip_names=True)):
             evidence = "The camera shows that it is already there."
         else:
             try:
@@ -101,16 +102,13 @@ class Executor:
         visible = target or placement == "delivery"
         return bool(item and visible and in_place(placement, item, target, self._robot.delivery_zone))
 
-    def _look(self, task: Task) -> list[SceneObject]:
-        seen = self._peers.look(task)
-        task.report("look", ", ".join(item.name for item in seen) or "nothing on the table")
-        return seen
-
     def _clear_view(self, task: Task) -> None:
         """An interrupted task leaves the arm over the table, where it could hide a second reading."""
         state = self._arm.state()
         if np.abs(state.joints_rad - self._robot.arm.home).max() > _AT_HOME_RAD:
-            for move in self._choreographer.retreat(state.joints_rad, state.width_m, self._peers.look(task)):
+            for move in self._choreographer.retreat(
+                state.joints_rad, state.width_m, self._peers.look(task, skip_names=True)
+            ):
                 self._move(task, move)
 
     def _carry_out(self, task: Task, step: Option) -> str:
@@ -129,7 +127,8 @@ class Executor:
         for move in moves:
             self._move(task, move)
 
-        if not achieved(placement, item, target, zone, before, self._look(task)):
+        task.report("verify", "looking again")
+        if not achieved(placement, item, target, zone, before, self._peers.look(task, skip_names=True)):
             raise AskfirstError(
                 Code.NOT_VERIFIED,
                 f"The camera does not show the {item.name} where it should be; check the table.",

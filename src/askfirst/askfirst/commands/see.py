@@ -68,13 +68,14 @@ def _follow(
     if not decision.offered:
         return {"decision": decision.verdict.value, "message": decision.reason}, None
     step, by_id = decision.offered[0], {item.id: item for item in seen}
-    said = {
+    said: dict[str, Any] = {
         "decision": decision.verdict.value,
         "message": decision.question or step.description,
         "object": step.object_id,
     }
     # No robot is placed in a saved frame, so anywhere on the support will do.
-    support = Region(min=(*snapshot.outline_m.min(axis=0), 0), max=(*snapshot.outline_m.max(axis=0), 1))
+    x, y = snapshot.outline_m.T
+    support = Region(min=(x.min(), y.min(), 0), max=(x.max(), y.max(), 1))
     robot = load_robot().model_copy(
         update={"workspace": support, "delivery_zone": support, "table_height_m": 0.0}
     )

@@ -58,9 +58,6 @@ class StackClient(Node):
         services = (self._answer, self._ask, self._describe)
         return self._execute.server_is_ready() and all(client.service_is_ready() for client in services)
 
-    def describe(self) -> list[str]:
-        return [item.name for item in checked(call(self._describe, DescribeScene.Request(), 60.0)).objects]
-
     def marked_image(self) -> np.ndarray | None:
         """That of the last step that was grounded, or else of the last look."""
         image = self.marked_step or self._marked

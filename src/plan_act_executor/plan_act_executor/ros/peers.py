@@ -37,8 +37,10 @@ class RosPeers:
             HelpResult, "help_results", self._on_result, latched(50), callback_group=group
         )
 
-    def look(self, task: Task) -> list[SceneObject]:
-        reply = checked(call(self._describe, DescribeScene.Request(), self._timeout_s, task.check))
+    def look(self, task: Task, skip_names: bool = False) -> list[SceneObject]:
+        reply = checked(
+            call(self._describe, DescribeScene.Request(skip_names=skip_names), self._timeout_s, task.check)
+        )
         return [object_from_msg(item) for item in reply.objects]
 
     def ground(self, task: Task, step: Option) -> tuple[list[SceneObject], list[Affordance]]:

@@ -43,13 +43,19 @@ def test_a_random_task_ends_right(cell, case):
     assert attempt(cell, basic_task(case, np.random.default_rng([7, len(case)])), print)["faults"] == []
 
 
-@pytest.mark.parametrize(("words", "relation"), [("on", "on"), ("next to", "beside")])
-def test_on_and_beside(cell, words, relation):
-    bodies = [table()[0], to_body(Entry(name="can", model="can", color="green", xy=(0.55, 0.1)))]
+@pytest.mark.parametrize(
+    ("kind", "words", "relation"), [("block", "on", "on"), ("ball", "next to", "beside")]
+)
+def test_on_and_beside(cell, kind, words, relation):
+    item = to_body(Entry(name="item", model=kind, color="red", xy=(0.45, -0.15), yaw=0.3))
+    bodies = [item, to_body(Entry(name="can", model="can", color="green", xy=(0.55, 0.1)))]
     task = BasicTask(
-        relation, bodies, f"put the block {words} the can", [], "done", 0, Goal("block", relation, "can")
+        relation, bodies, f"put the {kind} {words} the can", [], "done", 0, Goal("item", relation, "can")
     )
     assert attempt(cell, task, print)["faults"] == []
+    settled = cell.gazebo.true_poses()["item"][:3, 3]
+    cell.gazebo.wait(1.0)
+    assert cell.gazebo.true_poses()["item"][:3, 3] == pytest.approx(settled, abs=0.001)
 
 
 def test_an_object_that_moves_during_the_question_is_not_chased(cell):

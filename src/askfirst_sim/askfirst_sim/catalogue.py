@@ -1,5 +1,6 @@
 """The built-in models of scene files."""
 
+import itertools
 from collections.abc import Callable
 
 import numpy as np
@@ -41,9 +42,13 @@ def can(color: Rgb) -> Shape:
 def ball(color: Rgb) -> Shape:
     radius = 0.025
     profile = [(radius * np.sin(angle), -radius * np.cos(angle)) for angle in np.linspace(0, np.pi, 25)]
-    # The physics engine has no rolling resistance. A small flat spot stands for the give of real felt.
-    spot = Collider("box", (0.008, 0.008, 0.004), (0, 0, 0.0019 - radius))
-    return Shape(turned(profile), textures.seams(color), [Collider("sphere", (2 * radius,) * 3), spot], 0.04)
+    # The physics engine has no rolling resistance. Bars through the middle end in small flat spots all round,
+    # which stand for the give of real felt.
+    axes = [axis for axis in itertools.product((-1, 0, 1), repeat=3) if axis > (0, 0, 0)]
+    tilts = [(0.0, float(np.arctan2(np.hypot(x, y), z)), float(np.arctan2(y, x))) for x, y, z in axes]
+    bars = [Collider("box", (0.01, 0.01, 2 * radius), rpy_rad=tilt) for tilt in tilts]
+    core = Collider("sphere", (2 * radius - 0.001,) * 3)
+    return Shape(turned(profile), textures.seams(color), [core, *bars], 0.04)
 
 
 def mug(color: Rgb) -> Shape:

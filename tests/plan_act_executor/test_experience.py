@@ -53,6 +53,19 @@ def test_a_damaged_record_is_reported_and_leaves_the_defaults(tmp_path):
     assert "motions.json" in warnings[0]
 
 
+@pytest.mark.parametrize("kept", ["{", '{"version": 2, "rows": []}', '{"version": 1, "rows": [[1, 2]]}'])
+def test_a_record_that_is_damaged_or_of_a_later_version_is_never_overwritten(tmp_path, kept):
+    (tmp_path / "motions.json").write_text(kept)
+    warnings = []
+    experience = Experience(tmp_path, warnings.append)
+    experience.note_motion(MOTION, False, 1.1)
+    experience.note_placing(block(), block())
+    experience.digest()
+    assert (tmp_path / "motions.json").read_text() == kept
+    Experience(tmp_path, warnings.append)
+    assert ["motions.json" in warning for warning in warnings] == [True, True]
+
+
 def test_the_room_in_a_container_is_measured_where_the_object_is_let_go():
     item = SceneObject("a", "block", block(0.3))
     holder = SceneObject(

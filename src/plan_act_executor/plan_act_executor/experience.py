@@ -16,6 +16,7 @@ from plan_act_executor.motion import Trajectory
 COVERAGE = 0.9
 NEGLIGIBLE_M = 0.0005  # Errors span two orders of magnitude above this, so their logarithm is learned.
 FEWEST, _MOST = 30, 1000
+_MOTION_WIDTH, _PLACING_WIDTH = 4, 6  # Of a row: the features below, and the outcome.
 _GROWTH = 0.5  # A fit takes about a second, so it waits until the examples have grown by this share.
 _GRACE_S = 1.5  # One motion in twenty ends beyond its interval, and a missed deadline disarms.
 
@@ -38,15 +39,22 @@ class _File(Strict):
 class _Forecast:
     """An interval on one quantity. A row holds the features and then the outcome."""
 
-    def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
+    def __init__(self, path: Path, width: int, warn: Callable[[str], object]) -> None:
         self._path, self._warn, self._rows = path, warn, deque[list[float]](maxlen=_MOST)
         self._intervals: Intervals | None = None
-        self._fitted = 0
+        self._fitted, self._saving = 0, True
         if path.exists():
             try:
-                self._rows += _File.model_validate_json(path.read_bytes()).rows
+                rows = _File.model_validate_json(path.read_bytes()).rows
+                if any(len(row) != width for row in rows):
+                    raise ValueError("a row has another width")
+                self._rows += rows
             except (OSError, ValueError):
-                warn(f"{path} cannot be read, so it is begun anew.")
+                self._saving = False
+                warn(
+                    f"{path} is damaged or of a later version, so it is left alone and what the arm measures "
+                    "will not outlast a restart; move it away."
+                )
         self._new = len(self._rows)
 
     def add(self, features: Sequence[float], outcome: float) -> None:
@@ -63,6 +71,8 @@ class _Forecast:
             rows = np.array(self._rows)
             self._intervals = Intervals.fit(rows[:, :-1], rows[:, -1], COVERAGE)
             self._fitted, self._new = len(rows), 0
+        if not self._saving:
+            return
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self._path, _File(rows=list(self._rows)).model_dump_json().encode())
@@ -72,8 +82,8 @@ class _Forecast:
 
 class Experience:
     def __init__(self, folder: Path, warn: Callable[[str], object]) -> None:
-        self._overruns = _Forecast(folder / "motions.json", warn)
-        self._errors = _Forecast(folder / "placings.json", warn)
+        self._overruns = _Forecast(folder / "motions.json", _MOTION_WIDTH, warn)
+        self._errors = _Forecast(folder / "placings.json", _PLACING_WIDTH, warn)
         self.digest()
 
     def digest(self) -> None:

@@ -14,6 +14,7 @@
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-openai-pip</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>python3-pytorch-pip</exec_depend>
   <exec_depend>python3-pytransform3d-pip</exec_depend>

@@ -75,6 +75,9 @@ def read(tmp_path):
         "x;Tidy it, please;pen, marker, mug;shelf;Put In;Pen, Marker;MUG\n;sing;pen, marker, mug;;;none",
         "\n\n".join(map(json.dumps, RECORDS)),
         json.dumps([record | {"remark": 1} for record in RECORDS], indent=2),
+        "My examples\n\n" + ",\n// The next\n".join(map(json.dumps, RECORDS)),
+        "```json\n" + "\n".join(map(json.dumps, RECORDS)) + "\n```\n",
+        f"```csv\n{CSV}```\n",
     ],
 )
 def test_files_as_people_save_them_read_alike(read, text):
@@ -95,6 +98,9 @@ def test_files_as_people_save_them_read_alike(read, text):
         (json.dumps(RECORDS[1]) + '\n{"instruction": "x', "line 2: not valid JSON"),
         ('{"instruction": "x", "objects": ["a"], "vaild": []}', "did you mean 'valid'"),
         ('{"version": 2, "instruction": "x", "objects": ["a"], "valid": []}', "version"),
+        (json.dumps(RECORDS[1]) + "\nsing\n" + json.dumps(RECORDS[1]), "line 2: not valid JSON"),
+        ('{"version": 2, "instructions": []}', "reads only version 1"),
+        ("[]", "no records"),
         (INTROPLAN.replace("Task: Warm the fork.\n", ""), "line 22: it has no 'Task:'"),
     ],
 )
@@ -102,6 +108,11 @@ def test_a_bad_file_gets_an_error_that_names_line_and_cause(read, text, problem)
     with pytest.raises(AskfirstError, match=problem) as raised:
         read(text)
     assert raised.value.code is Code.BAD_INPUT
+
+
+def test_an_accent_matches_however_it_is_stored(read):
+    [example] = read("instruction,objects,skill,object\nbring it,caf\u00e9 cup,bring,Cafe\u0301 cup")
+    assert example.valid == (Step("bring", "caf\u00e9 cup", "user"),)
 
 
 def test_introplan_records_give_valid_intended_and_unsafe_steps(read):

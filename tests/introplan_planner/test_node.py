@@ -221,3 +221,27 @@ def test_a_question_with_over_a_hundred_readings_is_still_asked(operator):
         operator.asking, AskForHelp.Request(instruction="put the block in the bowl", objects=objects)
     )
     assert operator.answer(reply.request_id, option=121).settled
+
+
+def test_a_flood_of_questions_is_refused_but_one_can_still_be_answered(ros, monkeypatch):
+    monkeypatch.setattr("introplan_planner.node.CALLS_PER_S", 0.001)
+    monkeypatch.setattr("introplan_planner.node.BURST", 2)
+    operator = Operator(ros)
+    with spinning(PlannerNode(context=ros), operator):
+        asked = [operator.ask("put the block in the bowl") for _ in range(3)]
+        opened = [operator.open("try again") for _ in range(3)]
+        assert [reply.status.code for reply in asked + opened] == ["ok", "ok", "busy"] * 2
+        assert operator.answer(asked[0].request_id, option=1).settled
+        assert operator.answer(opened[0].request_id, text="x" * 10**5, abort=True).status.code == "bad_input"
+
+
+def test_a_question_expires_though_the_simulators_clock_stands_still(ros):
+    operator = Operator(ros)
+    with spinning(
+        PlannerNode(context=ros, parameter_overrides=[Parameter("use_sim_time", value=True)]), operator
+    ):
+        asked, heard = operator.ask("put the block in the bowl", 0.2), queue.Queue()
+        operator.create_subscription(HelpResult, "help_results", heard.put, latched(50))
+        while (result := heard.get(timeout=10)).request_id != asked.request_id:
+            pass
+        assert result.state == HelpResult.EXPIRED

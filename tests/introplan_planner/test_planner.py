@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
+from askfirst_core.errors import AskfirstError
 from askfirst_core.options import NONE, Option
 from askfirst_uncertainty.estimates import Estimate, Estimator, Sentence
 from introplan_planner.calibration import Goal
 from introplan_planner.examples import NOTHING, Example, Step
+from introplan_planner.loading import save_planner
 from introplan_planner.metrics import measure
 from introplan_planner.planner import Asking, Verdict
 from introplan_planner.situation import Scored, Situation
@@ -158,3 +160,11 @@ def test_the_measures_count_as_defined(planner):
         "clear_ask_rate": (1, 2),
         "clear_refuse_rate": (0, 2),
     }
+
+
+@pytest.mark.parametrize("kept", ["version: 2\nnovel: true\n", "version: [1\n"])
+def test_a_planner_that_is_damaged_or_of_a_later_version_is_never_overwritten(planner, tmp_path, kept):
+    (path := tmp_path / "planner.yaml").write_text(kept)
+    with pytest.raises(AskfirstError, match="left alone"):
+        save_planner(planner, tmp_path)
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], kept)

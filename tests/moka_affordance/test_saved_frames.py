@@ -75,6 +75,16 @@ def test_swapped_and_damaged_files_name_their_cause(frame, save):
         read_frame(color, depth, frame.intrinsics)
 
 
+def test_an_archive_or_a_broken_header_named_npy_names_its_cause(frame, save):
+    color, depth = save("d.npy", frame.depth_m)
+    whole = depth.read_bytes()
+    np.savez(archive := depth.with_suffix(".npz"), frame.depth_m[:9])
+    for content in (archive.read_bytes(), whole.replace(b"}", b" ", 1), whole[:500], b""):
+        depth.write_bytes(content)
+        with pytest.raises(AskfirstError, match="cannot be read as depth"):
+            read_frame(color, depth, frame.intrinsics)
+
+
 def test_objects_are_found_despite_noise_a_bent_table_and_a_wall(frame):
     rng = np.random.default_rng(0)
     bend = 0.008 * np.linspace(-1, 1, frame.depth_m.shape[1]) ** 2

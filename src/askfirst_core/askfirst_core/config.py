@@ -2,17 +2,34 @@
 
 import difflib
 import os
+import re
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.yaml_text import parse_yaml
 
 MAX_FILE_BYTES = 1_000_000
+_QUOTED_CHARS = 100
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+def _keyword(value: Any) -> Any:
+    return re.sub(r"[\s-]+", "_", value.strip().lower()) if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return re.split("[,;]", value) if isinstance(value, str) else value
+
+
+AS_KEYWORD = BeforeValidator(_keyword)  # "Left of" is left_of.
+AS_LIST = BeforeValidator(_listed)  # The brackets may be left out.
+Words = Annotated[tuple[str, ...], AS_LIST]
 
 
 class Strict(BaseModel):
@@ -30,31 +47,34 @@ class Strict(BaseModel):
         lowered = {str(key).strip().lower(): value for key, value in data.items()}
         if len(lowered) < len(data):
             raise ValueError("a key is given twice, in different letter case")
-        known = [field.alias or name for name, field in cls.model_fields.items()]
-        for key in lowered.keys() - known:
-            raise ValueError(unknown("key", key, known))
+        # First, since a later version's new keys would pass for slips.
+        if "version" in lowered and "version" in cls.model_fields:
+            lowered["version"] = _known_version(lowered["version"], cls.model_fields["version"].annotation)
+        if slip := cls._slip(lowered):
+            raise ValueError(slip)
         return lowered
+
+    @classmethod
+    def _slip(cls, keys: Collection[str]) -> str:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        return next((unknown("key", key, known) for key in keys if key not in known), "")
+
+
+def _known_version(given: Any, literal: Any) -> int:
+    for version in get_args(literal):
+        if str(given).strip() in (str(version), f"{version}.0"):
+            return version
+    raise ValueError(
+        f"its version is '{given}', and this askfirst reads only version {get_args(literal)[-1]}"
+    )
 
 
 def unknown(kind: str, word: str, known: list[str]) -> str:
     """Words for a name that is not among the valid ones."""
-    nearest = difflib.get_close_matches(word, known, n=1)
+    word = word[:_QUOTED_CHARS]
+    nearest = difflib.get_close_matches(word.lower(), known, n=1)
     hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(known)}"
     return f"unknown {kind} '{word}' ({hint})"
-
-
-class _UniqueKeyLoader(yaml.SafeLoader):
-    """PyYAML keeps the last of two equal keys, which would silently lose the first."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"'{key.value}' is given twice", problem_mark=key.start_mark
-                )
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
 
 
 def config_dir() -> Path:
@@ -73,7 +93,11 @@ def validated(model: type[Model], data: Any, source: str) -> Model:
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f" #{part + 1}" if isinstance(part, int) else f", {part}" for part in first["loc"])
-        problem = "expected keys with values" if first["type"] == "model_type" else first["msg"]
+        problem = first["msg"]
+        if first["type"] in ("model_type", "dict_type"):
+            problem = "expected keys with values"
+        elif first["type"] == "literal_error" and isinstance(first["input"], str):
+            problem = unknown("value", first["input"], re.findall("'(.*?)'", first["ctx"]["expected"]))
         raise AskfirstError(
             Code.BAD_INPUT, f"{source}{where}: {problem.removeprefix('Value error, ')}."
         ) from None
@@ -85,14 +109,15 @@ def load_yaml(model: type[Model], path: Path) -> Model:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise AskfirstError(Code.BAD_INPUT, f"{path} is larger than the limit of {MAX_FILE_BYTES} bytes.")
-        data = yaml.load(content, _UniqueKeyLoader)
+        data = parse_yaml(content)
     except OSError as error:
         raise AskfirstError(Code.BAD_INPUT, f"Cannot read {path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise AskfirstError(
-            Code.BAD_INPUT, f"{path}, line {line}: not valid YAML, {error.problem}."
-        ) from None
+        problem = "use spaces in place of the tab" if r"'\t'" in str(error.problem) else error.problem
+        raise AskfirstError(Code.BAD_INPUT, f"{path}, line {line}: not valid YAML, {problem}.") from None
     except yaml.YAMLError:
         raise AskfirstError(Code.BAD_INPUT, f"{path} is not UTF-8 text; save it as UTF-8.") from None
+    if data is None:
+        raise AskfirstError(Code.BAD_INPUT, f"{path} is empty.")
     return validated(model, data, str(path))

@@ -1,10 +1,10 @@
 """The parts of a robot profile that describe the arm, the gripper, the camera and move_group."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat, model_validator
 
-from askfirst_core.config import Strict
+from askfirst_core.config import AS_KEYWORD, Strict
 
 Placement = tuple[float, float, float, float, float, float]  # x, y, z, roll, pitch, yaw
 
@@ -51,7 +51,9 @@ class Arm(Commanded):
 class Gripper(Commanded):
     """A parallel gripper. Its width is taken to be linear in its joints, from `closed` to `open`."""
 
-    action_type: Literal["gripper_command", "parallel_gripper_command", "franka_grasp"] = "gripper_command"
+    action_type: Annotated[
+        Literal["gripper_command", "parallel_gripper_command", "franka_grasp"], AS_KEYWORD
+    ] = "gripper_command"
     joints: list[str] = Field(min_length=1)
     links: list[str]
     open: float

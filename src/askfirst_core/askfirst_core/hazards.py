@@ -1,8 +1,10 @@
 """Steps that are never taken, read from config/hazards.yaml."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from askfirst_core.config import Strict, config_dir, load_yaml
+from pydantic import Field
+
+from askfirst_core.config import AS_KEYWORD, AS_LIST, Strict, Words, config_dir, load_yaml
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.skills import Placement
 from askfirst_core.things import Things, require_entries
@@ -12,11 +14,13 @@ _BESIDE = ("left_of", "right_of", "pushed", "swept")
 
 
 class Hazard(Strict):
-    target: tuple[str, ...]
-    object: tuple[str, ...] = ()
-    unless: tuple[str, ...] = ()
-    placement: tuple[Placement, ...] = ("in", "on")
-    reason: str
+    target: Words = Field(min_length=1)
+    object: Words = ()
+    unless: Words = ()
+    placement: Annotated[tuple[Annotated[Placement, AS_KEYWORD], ...], AS_LIST] = Field(
+        ("in", "on"), min_length=1
+    )
+    reason: str = Field(min_length=1)  # An empty one would read as "safe".
 
 
 class _HazardFile(Strict):

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from askfirst_core.config import Strict, config_dir, load_yaml, unknown
+from askfirst_core.config import Strict, Words, config_dir, load_yaml, unknown
 from askfirst_core.words import singular, split_words, stems
 
 Term = tuple[str, ...]  # The stems of a word or a fixed phrase.
@@ -16,9 +16,9 @@ _LINKS = {"with", "for", "containing", "in", "on", "from", "without"}  # What fo
 
 
 class Entry(Strict):
-    also: tuple[str, ...] = ()
-    kinds: tuple[str, ...] = Field((), alias="is")
-    loosely: tuple[str, ...] = ()
+    also: Words = ()
+    kinds: Words = Field((), alias="is")
+    loosely: Words = ()
 
 
 class Sorting(Strict):

@@ -6,6 +6,7 @@ from typing import get_args
 
 import numpy as np
 
+from askfirst_core.limits import MAX_INSTRUCTION_CHARS
 from askfirst_core.options import DIRECTIONS, Option
 from askfirst_core.skills import Placement, Skill
 from introplan_planner.english import ENGLISH, POSITION
@@ -15,7 +16,7 @@ from introplan_planner.local.referents import Referents
 from introplan_planner.local.scorer import Language
 from introplan_planner.questions import Wording
 from introplan_planner.replies import agrees, number_in, numbered, plain, rejected, worded_like
-from introplan_planner.situation import MAX_INSTRUCTION_CHARS, Situation, require_text
+from introplan_planner.situation import Situation, require_text
 
 _CLEAR = 0.85
 _EFFECTS = {name: name for name in get_args(Placement)} | {"bring": "delivery"} | HANDLING

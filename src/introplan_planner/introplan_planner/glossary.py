@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from askfirst_core.limits import MAX_INSTRUCTION_CHARS
 from askfirst_core.words import stems
-from introplan_planner.situation import MAX_INSTRUCTION_CHARS, Situation
+from introplan_planner.situation import Situation
 
 
 def in_plain_words(text: str, glossary: Mapping[str, str], situation: Situation) -> str:

@@ -7,12 +7,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.limits import MAX_TEXT_CHARS
 from askfirst_core.skills import Skill
 from introplan_planner.answers import AnswerReader
 from introplan_planner.help_requests import Ending, Picture, Request, Result
 from introplan_planner.help_store import HelpStore
 from introplan_planner.questions import Wording
 from introplan_planner.replies import Pixel, numbered, typed_click
+from introplan_planner.situation import require_short
 
 MAX_OPEN = 100
 KEPT_RESULTS = 1000
@@ -57,6 +59,7 @@ class HelpDesk:
         revision: int | None = None,
     ) -> bool:
         """Whether the request is now settled. A rejected answer leaves it as it was."""
+        require_short("answer", text, MAX_TEXT_CHARS)
         with self._lock:
             request = replace(self._find(request_id), answer=text)
             if abort:

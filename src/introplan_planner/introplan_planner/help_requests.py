@@ -1,5 +1,6 @@
 """A question for the operator, from the planner or from another node, and how it ends."""
 
+import io
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -8,15 +9,14 @@ import cv2
 import numpy as np
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.limits import MAX_OPTIONS, MAX_PICTURE_BYTES, MAX_TEXT_CHARS
 from askfirst_core.options import Option
+from askfirst_core.pictures import UNREADABLE, open_picture
 from askfirst_core.scene import Region
 from introplan_planner.examples import NOTHING, Example, Step
 from introplan_planner.replies import Pixel, rejected
-from introplan_planner.situation import Situation, require_text
+from introplan_planner.situation import Situation, require_short, require_text
 
-MAX_OPTIONS = 100
-MAX_TEXT_CHARS = 2000
-MAX_PICTURE_BYTES = 8_000_000
 _SLACK = 0.015  # How far a click may miss an object, as a share of the picture's longer side.
 
 
@@ -28,7 +28,11 @@ class Picture:
     @cached_property
     def size(self) -> Pixel:
         """Width and height; zeros if it is no image."""
-        image = cv2.imdecode(np.frombuffer(self.data, np.uint8), cv2.IMREAD_GRAYSCALE) if self.data else None
+        try:
+            open_picture(io.BytesIO(self.data), "The request's picture", ["PNG", "JPEG"])
+        except UNREADABLE:
+            return 0, 0
+        image = cv2.imdecode(np.frombuffer(self.data, np.uint8), cv2.IMREAD_GRAYSCALE)
         return (0, 0) if image is None else (image.shape[1], image.shape[0])
 
 
@@ -77,8 +81,11 @@ class Request:
 
     def require_answerable(self) -> None:
         require_text("question", self.question, MAX_TEXT_CHARS)
+        for what in ("instruction", "reason", "calibration", "asker"):
+            require_short(what, getattr(self, what), MAX_TEXT_CHARS)
         for option in self.options:
             require_text("description of an option", option.description, MAX_TEXT_CHARS)
+            require_short("id in an option", max(option.skill, *_names(option), key=len), MAX_TEXT_CHARS)
         if len(self.options) > MAX_OPTIONS and not self.from_planner:  # Words can narrow the planner's.
             problem = f"has {len(self.options)} options; the limit is {MAX_OPTIONS}"
         elif len(self.picture.data) > MAX_PICTURE_BYTES:

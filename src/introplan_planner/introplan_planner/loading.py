@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import yaml
 from pydantic import Field, StringConstraints, field_validator
 
-from askfirst_core.config import Strict, load_yaml
+from askfirst_core.config import AS_KEYWORD, Strict, load_yaml
 from askfirst_core.encoder import shared_encoder
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.hazards import Hazards
@@ -39,7 +39,7 @@ _Words = Annotated[str, StringConstraints(pattern=r"[^\W_]", max_length=100)]
 class PlannerFile(Strict):
     version: Literal[1]
     adapted: bool = False
-    estimator: str = DEFAULT
+    estimator: Annotated[str, AS_KEYWORD] = DEFAULT
     llm: LlmSettings | None = None
     calibration: Calibration | None = None
     learned: tuple[str, ...] = ()
@@ -97,7 +97,19 @@ def load_planner(folder: Path | None = None, cache: Path | None = None) -> Plann
     return planner
 
 
+def require_replaceable(folder: Path) -> None:
+    """A planner that this version cannot read may be a later one's, and is not written over."""
+    if (folder / PLANNER_FILE).exists():
+        try:
+            load_yaml(PlannerFile, folder / PLANNER_FILE)
+        except AskfirstError as error:
+            raise AskfirstError(
+                error.code, f"{error.message.removesuffix('.')}; it is left alone, so choose another folder."
+            ) from None
+
+
 def save_planner(planner: Planner, folder: Path) -> None:
+    require_replaceable(folder)
     folder.mkdir(parents=True, exist_ok=True)
     scorer = planner.scorer
     llm = scorer if isinstance(scorer, LlmScorer) else None

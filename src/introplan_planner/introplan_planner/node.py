@@ -14,6 +14,7 @@ from rclpy.node import Node
 
 from askfirst_core.config import Strict
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.rate import RateLimit
 from askfirst_core.ros.conversions import object_from_msg, option_to_msg
 from askfirst_core.ros.diagnostics import diagnose
 from askfirst_core.ros.nodes import NAMESPACE, declare_settings, reporting, run_node, stack_name
@@ -30,6 +31,7 @@ from introplan_planner.planner import Decision, Verdict
 from introplan_planner.ros.messages import picture_from_msg, request_from_msg, request_to_msg, result_to_msg
 from introplan_planner.situation import Situation
 
+CALLS_PER_S, BURST = 100, 500
 _EXPIRY_PERIOD_S = 0.1
 _LATCHED_RESULTS = 50
 
@@ -64,6 +66,8 @@ class PlannerNode(Node):
         self._tally = diagnose(self).values
         self._tally.update(decisions=0, asked=0, audits=0)
         self._show_trust()
+        # Apart, so that a flood of one kind keeps nobody from answering.
+        self._rates = {kind: RateLimit(CALLS_PER_S, BURST) for kind in ("ask", "open", "answer", "fetch")}
         # Answers and expiry have a group of their own, so a slow model holds neither up.
         desk = MutuallyExclusiveCallbackGroup()
         self.create_timer(
@@ -76,6 +80,7 @@ class PlannerNode(Node):
 
     def _ask(self, request: AskForHelp.Request, response: AskForHelp.Response) -> AskForHelp.Response:
         with reporting(self, response):
+            self._rates["ask"].admit()
             timeout_s = self._timeout_s(request.timeout_s)
             situation = Situation.of(
                 request.instruction, list(map(object_from_msg, request.objects)), request.places
@@ -129,12 +134,15 @@ class PlannerNode(Node):
         self, request: OpenHelpRequest.Request, response: OpenHelpRequest.Response
     ) -> OpenHelpRequest.Response:
         with reporting(self, response):
+            self._rates["open"].admit()
             asked = request_from_msg(request.request, self._timeout_s(request.timeout_s), request.asker)
             response.request_id = self._desk.open(asked)
         return response
 
     def _answer(self, request: AnswerHelp.Request, response: AnswerHelp.Response) -> AnswerHelp.Response:
         with reporting(self, response):
+            if not (request.abort or request.no_answer):  # Calling a question off is always allowed.
+                self._rates["answer"].admit()
             if request.no_answer:
                 self._desk.give_up(request.request_id)
                 response.settled = True
@@ -154,6 +162,7 @@ class PlannerNode(Node):
         self, request: GetHelpResult.Request, response: GetHelpResult.Response
     ) -> GetHelpResult.Response:
         with reporting(self, response):
+            self._rates["fetch"].admit()
             result = self._desk.result(request.request_id)
             response.result = (
                 result_to_msg(result)

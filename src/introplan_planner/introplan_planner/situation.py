@@ -9,15 +9,12 @@ from typing import Protocol
 import numpy as np
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.limits import MAX_INSTRUCTION_CHARS, MAX_NAME_CHARS, MAX_THINGS
 from askfirst_core.options import USER, Option
 from askfirst_core.scene import SceneObject
 from askfirst_uncertainty.asking.model import Model
 from askfirst_uncertainty.estimates import Sentence
 from introplan_planner.targets import ENDS
-
-MAX_INSTRUCTION_CHARS = 500
-MAX_NAME_CHARS = 100
-MAX_THINGS = 100
 
 
 @dataclass(frozen=True)
@@ -83,6 +80,12 @@ def numbered_ids(names: Sequence[str]) -> list[str]:
 def require_text(what: str, text: str, limit: int) -> None:
     if not text.strip():
         raise AskfirstError(Code.BAD_INPUT, f"The {what} is empty.")
+    require_short(what, text, limit)
+    if any("\ud800" <= letter <= "\udfff" for letter in text):  # Python's stand-ins for undecodable bytes.
+        raise AskfirstError(Code.BAD_INPUT, f"The {what} is not UTF-8 text; check the terminal's encoding.")
+
+
+def require_short(what: str, text: str, limit: int) -> None:
     if len(text) > limit:
         raise AskfirstError(Code.BAD_INPUT, f"The {what} has {len(text)} characters; the limit is {limit}.")
 

@@ -1,16 +1,18 @@
 """Reads frames that cameras and people save."""
 
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 import OpenEXR
-from PIL import Image
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.limits import require_few_pixels
+from askfirst_core.pictures import UNREADABLE, open_picture
 from moka_affordance.alignment import misalignment
 from moka_affordance.frames import Frame, Intrinsics
 
-MAX_PIXELS = 25_000_000
+_MOST_CHANNELS = 4
 _MILLIMETRE = 0.001
 
 
@@ -43,26 +45,26 @@ def _read(path: Path, mode: str | None = None) -> np.ndarray:
         raise AskfirstError(Code.BAD_INPUT, f"{path} does not exist.")
     try:
         if path.suffix.lower() == ".npy" and not mode:
-            values = np.load(path, mmap_mode="r")
-            _require_small(path, values.size)
+            values = np.lib.format.open_memmap(path, mode="r")
+            require_few_pixels(str(path), values.size)
             return values
         if path.suffix.lower() == ".exr" and not mode:
-            low, high = OpenEXR.File(str(path), header_only=True).header()["dataWindow"]
-            _require_small(path, np.prod(high - low + 1, dtype=float))
+            headers = [part.header for part in OpenEXR.File(str(path), header_only=True).parts]
+            require_few_pixels(str(path), sum(map(_exr_pixels, headers)))
             channels = OpenEXR.File(str(path), separate_channels=True).channels()
             return np.dstack(
                 [channels[name].pixels for name in (["Z"] if "Z" in channels else channels) if name != "A"]
             )
-        with Image.open(path) as image:
-            _require_small(path, image.width * image.height)
+        with open_picture(path, str(path)) as image:
             if mode and image.mode.startswith(("I", "F")):
                 raise AskfirstError(Code.BAD_INPUT, f"{path} looks like depth; give the colour image first.")
             return np.asarray(image.convert(mode) if mode else image)
-    except (OSError, ValueError, RuntimeError, EOFError, Image.DecompressionBombError) as error:
+    except (*UNREADABLE, RuntimeError, TokenError) as error:
         formats = "a PNG or JPEG picture" if mode else "depth in PNG, TIFF, NPY or EXR"
         raise AskfirstError(Code.BAD_INPUT, f"{path} cannot be read as {formats}.") from error
 
 
-def _require_small(path: Path, pixels: float) -> None:
-    if pixels > MAX_PIXELS:
-        raise AskfirstError(Code.BAD_INPUT, f"{path} has {pixels:.0f} pixels; the limit is {MAX_PIXELS}.")
+def _exr_pixels(header: dict) -> float:
+    """All its layers are decoded, so each further four channels count as another picture."""
+    low, high = header["dataWindow"]
+    return np.prod(np.subtract(high, low, dtype=float) + 1) * max(len(header["channels"]) / _MOST_CHANNELS, 1)

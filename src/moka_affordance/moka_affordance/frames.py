@@ -31,7 +31,12 @@ class Frame:
             sizes = f"Depth is {width}x{height} but colour is {self.color.shape[1]}x{self.color.shape[0]}"
             raise AskfirstError(Code.BAD_FRAME, f"{sizes}; use depth that is aligned to the colour image.")
         fx, fy, cx, cy = self.intrinsics
-        if not (fx > 0 and fy > 0 and abs(cx / width - 0.5) < 0.2 and abs(cy / height - 0.5) < 0.2):
+        if not (
+            0 < fx < np.inf
+            and 0 < fy < np.inf
+            and abs(cx / width - 0.5) < 0.2
+            and abs(cy / height - 0.5) < 0.2
+        ):
             raise AskfirstError(
                 Code.BAD_FRAME, f"{self.intrinsics} do not fit a {width}x{height} image; check them."
             )

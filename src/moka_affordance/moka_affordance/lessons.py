@@ -3,12 +3,12 @@
 import io
 import re
 import secrets
-import zipfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
 
+from askfirst_core.archives import read_archive
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.storage import write_atomically
 from moka_affordance import colors
@@ -77,11 +77,8 @@ class Lessons:
 
 
 def _load(path: Path) -> Lesson:
+    fields = read_archive(path, _FORMAT_VERSION, "lesson", "move it away")
     try:
-        with np.load(path) as file:
-            fields = dict(file)
-        if fields.pop("version") != _FORMAT_VERSION:
-            raise AskfirstError(Code.BAD_INPUT, f"{path} was taught with a later version; upgrade askfirst.")
         return Lesson(name=str(fields.pop("name")), hollow=bool(fields.pop("hollow")), **fields)
-    except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile):
+    except (ValueError, KeyError, TypeError):
         raise AskfirstError(Code.BAD_INPUT, f"{path} is not a readable lesson; move it away.") from None

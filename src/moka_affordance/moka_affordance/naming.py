@@ -1,11 +1,12 @@
 """Names objects by the nearest taught or shipped example, in looks and size, or else by the local VLM."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 import numpy as np
 
+from askfirst_core.archives import read_archive
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.storage import data_dir
 from moka_affordance.appearance import MODEL, AppearanceEncoder, cutout
@@ -62,12 +63,10 @@ class Gallery:
 
     @classmethod
     def load(cls, path: Path) -> "Gallery":
-        with np.load(path) as file:
-            columns = dict(file)
-        if (columns.pop("version"), columns.pop("model")) != (_FORMAT_VERSION, MODEL):
-            raise AskfirstError(
-                Code.BAD_INPUT, f"{path} is for another version or model; run `askfirst learn namer`."
-            )
+        remedy = "run `askfirst learn namer`"
+        columns = read_archive(path, _FORMAT_VERSION, "gallery", remedy)
+        if str(columns.pop("model", "")) != MODEL or columns.keys() != {field.name for field in fields(cls)}:
+            raise AskfirstError(Code.BAD_INPUT, f"{path} is not a gallery for {MODEL}; {remedy}.")
         return cls(**columns)
 
     def save(self, path: Path) -> None:

@@ -1,14 +1,16 @@
 """askfirst calibrate: the conformal threshold for scores from any source."""
 
 import argparse
+import re
 from dataclasses import asdict
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from askfirst.report import Report
+from askfirst_core.errors import AskfirstError, Code
 from askfirst_uncertainty.conformal import conformal_quantile, examples_needed, nonconformity
-from introplan_planner.files.text import OpenRecord, json_records, read_text
+from introplan_planner.files.text import OpenRecord, folded, json_records, read_text
 
 
 class _Row(OpenRecord):
@@ -19,15 +21,21 @@ class _Row(OpenRecord):
 
     @model_validator(mode="after")
     def _same_spelling(self) -> Self:
-        scored = {label.casefold(): label for label in self.scores}
-        for label in self.correct:
-            if label not in self.scores and label.casefold() in scored:
-                raise ValueError(f"'{label}' is scored as '{scored[label.casefold()]}'; spell the two alike")
+        """A correct label with no score counts as missed, so one that only looks unscored is an error."""
+        scored = {folded(label): label for label in self.scores}
+        for label in (label for label in self.correct if label not in self.scores):
+            if folded(label) in scored:
+                raise ValueError(f"'{label}' is scored as '{scored[folded(label)]}'; spell the two alike")
+            if all(folded(part) in scored for part in re.split("[,;|]", label)):
+                raise ValueError(f"'{label}' is several labels; write them as a list")
         return self
 
 
 def run(arguments: argparse.Namespace) -> Report:
-    rows = [row for _, row in json_records(_Row, read_text(arguments.scores), arguments.scores)]
+    path = arguments.scores
+    rows = [row for _, row in json_records(_Row, read_text(path), path)]
+    if not rows:
+        raise AskfirstError(Code.BAD_INPUT, f"{path} holds no records.")
     scores = [
         nonconformity([row.scores.get(label, 0.0) for label in row.correct], arguments.cover == "all")
         for row in rows

@@ -14,10 +14,10 @@ from askfirst_core.options import Option
 from askfirst_core.storage import cache_dir
 from askfirst_learning.planner.fitting import wording
 from introplan_planner.examples import NOTHING, Example, Step
-from introplan_planner.files.datasets import append_example, default_labels, is_json, read_examples
+from introplan_planner.files.datasets import append_example, default_labels, read_examples
 from introplan_planner.files.records import StepRecord
-from introplan_planner.files.text import read_text
-from introplan_planner.loading import load_planner
+from introplan_planner.files.text import is_json, read_text
+from introplan_planner.loading import load_planner, require_replaceable
 from introplan_planner.local.scorer import LocalScorer
 from introplan_planner.planner import Planner
 from introplan_planner.questions import Wording
@@ -29,6 +29,7 @@ _HOW = "Numbers of all valid steps (0 if none), OBJECT > TARGET for another, s t
 
 def run(arguments: argparse.Namespace) -> Report:
     path: Path = arguments.labels or default_labels()
+    require_replaceable(arguments.out)
     kept = path.exists() and path.stat().st_size > 0
     examples = read_examples(path) if kept else []
     done = {example.situation for example in examples}

@@ -1,6 +1,6 @@
 """Who may use the API: checks the origin, the token, the size and the rate before anything is read."""
 
-import time
+from collections import defaultdict
 from collections.abc import Collection
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -8,6 +8,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from askfirst_console.tokens import Role, Tokens
+from askfirst_core.errors import AskfirstError
+from askfirst_core.rate import RateLimit
 
 PREFIX = "/api/v1"
 PROTOCOL = "askfirst"
@@ -30,7 +32,7 @@ class Access:
 
     def __init__(self, app: ASGIApp, tokens: Tokens, origins: Collection[str]) -> None:
         self._app, self._tokens, self._origins = app, tokens, origins
-        self._allowances: dict[Role, tuple[float, float]] = {}
+        self._rates: dict[Role, RateLimit] = defaultdict(lambda: RateLimit(CALLS_PER_S, BURST))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -69,13 +71,8 @@ class Access:
             return 411, "bad_input", "Give the body's Content-Length."
         if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
             return 413, "bad_input", f"The body is larger than the limit of {MAX_BODY_BYTES // 10**6} MB."
-        if not self._within_rate(role):
-            return 429, "busy", f"The limit is {CALLS_PER_S} calls a second; slow down."
+        try:
+            self._rates[role].admit()
+        except AskfirstError as error:
+            return 429, error.code, error.message
         return None
-
-    def _within_rate(self, role: Role) -> bool:
-        now = time.monotonic()
-        left, then = self._allowances.get(role, (BURST, now))
-        left = min(BURST, left + (now - then) * CALLS_PER_S)
-        self._allowances[role] = (left - 1 if left >= 1 else left, now)
-        return left >= 1

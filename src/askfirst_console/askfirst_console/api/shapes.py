@@ -5,10 +5,17 @@ from typing import Annotated, Literal
 from pydantic import Base64Bytes, BaseModel, Field
 
 from askfirst_core.config import Strict
+from askfirst_core.limits import (
+    MAX_INSTRUCTION_CHARS,
+    MAX_NAME_CHARS,
+    MAX_OPTIONS,
+    MAX_TEXT_CHARS,
+    MAX_THINGS,
+)
 
 _Count = Annotated[int, Field(ge=0, lt=2**31)]
-_Name = Annotated[str, Field(min_length=1, max_length=100)]
-_Text = Annotated[str, Field(max_length=2000)]
+_Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_CHARS)]
+_Text = Annotated[str, Field(max_length=MAX_TEXT_CHARS)]
 _Share = Annotated[float, Field(ge=-1, le=1)]
 _Seconds = Annotated[
     float, Field(ge=0, description="How long a question stays open; 0 takes the planner's setting.")
@@ -40,7 +47,7 @@ class Choice(Strict):
 
 
 class _Asking(Strict):
-    objects: list[Thing] = Field([], max_length=100)
+    objects: list[Thing] = Field([], max_length=MAX_THINGS)
     picture: Base64Bytes = Field(b"", description="A JPEG or PNG, in base64.")
     timeout_s: _Seconds = 0.0
     asker: _Text = Field("", description="If given, this asker's open requests are superseded.")
@@ -48,12 +55,12 @@ class _Asking(Strict):
 
 class Ask(_Asking):
     instruction: _Text
-    places: list[_Name] = Field([], max_length=100)
+    places: list[_Name] = Field([], max_length=MAX_THINGS)
 
 
 class OwnQuestion(_Asking):
     question: _Text
-    options: list[Choice] = Field([], max_length=100)
+    options: list[Choice] = Field([], max_length=MAX_OPTIONS)
     reason: _Text = ""
     accepts_click: bool = False
 
@@ -102,7 +109,7 @@ class Result(BaseModel):
 class NewTask(Strict):
     """An instruction or a command."""
 
-    instruction: str = Field("", max_length=500)
+    instruction: str = Field("", max_length=MAX_INSTRUCTION_CHARS)
     command: Literal["", "put_down", "release", "home"] = ""
     dry_run: bool = False
     answer_timeout_s: _Seconds = 0.0

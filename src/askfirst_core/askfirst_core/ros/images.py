@@ -8,6 +8,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.limits import require_few_pixels
 
 _CHANNELS = {"rgb8": [0, 1, 2], "bgr8": [2, 1, 0], "rgba8": [0, 1, 2], "bgra8": [2, 1, 0]}
 _DEPTHS = {"16UC1": ("u2", 0.001), "32FC1": ("f4", 1.0)}
@@ -54,6 +55,10 @@ def _require_encoding(image: Image, known: list[str], kind: str) -> None:
 
 
 def _pixels(image: Image, kind: str, channels: int) -> np.ndarray:
+    size = f"The camera's {image.width}x{image.height} image"
+    require_few_pixels(size, image.width * image.height, Code.BAD_FRAME)
+    if not (image.width and image.height):
+        raise AskfirstError(Code.BAD_FRAME, f"{size} is empty; check its driver.")
     dtype = np.dtype((">" if image.is_bigendian else "<") + kind)
     pixel = channels * dtype.itemsize
     if image.step < image.width * pixel or len(image.data) < image.height * image.step:

@@ -12,7 +12,7 @@ from introplan_planner.examples import Example
 from introplan_planner.files.introplan import SIGNATURE, introplan_examples
 from introplan_planner.files.records import Record, to_record
 from introplan_planner.files.table import table_records
-from introplan_planner.files.text import at, json_records, read_text
+from introplan_planner.files.text import at, is_json, json_records, read_text
 from introplan_planner.situation import Situation
 
 MAX_EXAMPLES = 20_000
@@ -61,10 +61,6 @@ def append_example(path: Path, example: Example) -> None:
         file.seek(max(file.tell() - 1, 0))
         unfinished = file.read(1) not in (b"", b"\n")  # An editor may have left the last line open.
         file.write(b"\n" * unfinished + as_line(example))
-
-
-def is_json(text: str) -> bool:
-    return text.lstrip().startswith(("{", "["))
 
 
 def _is_introplan(text: str) -> bool:

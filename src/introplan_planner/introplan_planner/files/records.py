@@ -6,18 +6,37 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, model_validator
 
-from askfirst_core.config import Strict
+from askfirst_core.config import Strict, unknown
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.limits import MAX_THINGS
 from askfirst_core.options import DIRECTIONS, NONE, USER
 from askfirst_core.scene import Box, SceneObject, Vector
 from askfirst_core.skills import Skill
 from introplan_planner.examples import NOTHING, Example, Step
-from introplan_planner.files.text import OpenRecord, split_names
+from introplan_planner.files.text import OpenRecord, folded, split_names
 from introplan_planner.situation import Situation, numbered_ids
 from introplan_planner.targets import targets_of
 
-_AS_LIST = BeforeValidator(lambda value: split_names(value) if isinstance(value, str) else value or [])
-_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, dict) else value)
+MAX_STEPS = 10_000
+
+
+def _names(value: Any) -> Any:
+    try:
+        return _at_most(split_names(value) if isinstance(value, str) else value or [], MAX_THINGS)
+    except AskfirstError:
+        raise ValueError(f"there are too many; the limit is {MAX_THINGS}") from None
+
+
+def _at_most(value: Any, limit: int) -> Any:
+    if isinstance(value, list) and len(value) > limit:
+        raise ValueError(f"there are too many; the limit is {limit}")
+    return value
+
+
+_AS_LIST = BeforeValidator(_names)
+_ONE_OR_MORE = BeforeValidator(
+    lambda value: [value] if isinstance(value, dict) else _at_most(value, MAX_STEPS)
+)
 Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
 
 
@@ -46,9 +65,7 @@ class StepRecord(Strict):
         if skill == NONE:
             return Step(NONE)
         if skill and skill not in skills:
-            raise AskfirstError(
-                Code.BAD_INPUT, f"Unknown skill '{self.skill}'; choose from {', '.join([*skills, NONE])}."
-            )
+            raise AskfirstError(Code.BAD_INPUT, f"{unknown('skill', self.skill, [*skills, NONE])}.")
         ids = [thing.id for thing in situation.things]
         targets = targets_of(skills[skill], ids) if skill else [*ids, USER, *DIRECTIONS]
         if self.target and targets == [""]:
@@ -128,7 +145,7 @@ def _find(name: str, what: str, ids: list[str], situation: Situation) -> str:
     """The id that a label stands for. Letter case does not matter."""
     if name in ids:
         return name
-    found = [key for key in ids if name.casefold() in (key.casefold(), situation.names[key].casefold())]
+    found = [key for key in ids if folded(name) in (folded(key), folded(situation.names[key]))]
     if len(found) == 1:
         return found[0]
     nearest = difflib.get_close_matches(name, ids, n=1)

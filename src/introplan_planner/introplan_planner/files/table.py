@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import islice, product
 from pathlib import Path
 
 from askfirst_core.config import validated
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.options import NONE
-from introplan_planner.files.records import Record
-from introplan_planner.files.text import misspelt, split_names
+from introplan_planner.files.records import MAX_STEPS, Record
+from introplan_planner.files.text import FENCE, at, misspelt, split_names
 
 _REQUIRED = {"instruction", "objects"}
 _LABELS = {"object", "target"}
@@ -27,14 +28,16 @@ def table_records(text: str, path: Path) -> Iterator[tuple[str, Record]]:
     try:
         for row in rows:
             where = f"{path}, line {skipped + rows.line_num}"
-            if not "".join(row).strip() or list(map(_column, row)) == header:
+            if not "".join(row).strip() or list(map(_column, row)) == header or row == [FENCE]:
                 continue
             if "".join(row[len(header) :]).strip():
                 raise AskfirstError(
                     Code.BAD_INPUT, f"{where} has more cells than the header; put quotes round lists."
                 )
             cells = dict.fromkeys(header, "") | dict(zip(header, map(str.strip, row), strict=False))
-            yield where, validated(Record, _fields(cells), where)
+            with at(where):
+                fields = _fields(cells)
+            yield where, validated(Record, fields, where)
     except csv.Error as error:
         raise AskfirstError(
             Code.BAD_INPUT, f"{path}, line {skipped + rows.line_num}: not valid CSV ({error})."
@@ -65,11 +68,12 @@ def _fields(cells: dict[str, str]) -> dict[str, object]:
     skill = cells.get("skill", "")
 
     def steps(objects: str, targets: str) -> list[dict[str, str]]:
+        every = product(
+            split_names(objects), split_names(targets) or [""], split_names(cells.get("tool", "")) or [""]
+        )
         return [
             {"skill": skill, "object": moved, "target": target, "tool": tool}
-            for moved in split_names(objects)
-            for target in split_names(targets) or [""]
-            for tool in split_names(cells.get("tool", "")) or [""]
+            for moved, target, tool in islice(every, MAX_STEPS + 1)  # Enough for the record to refuse.
         ]
 
     fields: dict[str, object] = {key: cells[key] for key in _COPIED if key in cells}

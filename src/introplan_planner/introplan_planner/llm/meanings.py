@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from askfirst_core.limits import MAX_INSTRUCTION_CHARS
 from askfirst_core.options import NONE, Option
 from askfirst_uncertainty.asking.semantic_entropy import clusters
 from introplan_planner.calibration import likely
 from introplan_planner.llm.dialogue import NO_STEP
 from introplan_planner.local.scorer import LocalScorer
 from introplan_planner.replies import plain
-from introplan_planner.situation import MAX_INSTRUCTION_CHARS, Situation
+from introplan_planner.situation import Situation
 
 
 class Meanings:

@@ -1,11 +1,11 @@
 """The published methods and our fast one, as settings of one pipeline."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from askfirst_core.config import Strict, unknown
+from askfirst_core.config import AS_KEYWORD, Strict, unknown
 from askfirst_core.model_client import Endpoint
 
 
@@ -33,8 +33,8 @@ METHODS = {
 
 class LlmSettings(Strict):
     endpoint: Endpoint
-    method: str = "fast"
-    scoring: Literal["logprobs", "samples", "meanings"] = "logprobs"
+    method: Annotated[str, AS_KEYWORD] = "fast"
+    scoring: Annotated[Literal["logprobs", "samples", "meanings"], AS_KEYWORD] = "logprobs"
     samples: int = Field(default=10, ge=2, le=100)
     retrieved: int = Field(default=3, ge=1, le=10)
 

@@ -2,11 +2,12 @@
 
 from itertools import dropwhile, groupby
 
+from askfirst_core.limits import MAX_NAME_CHARS
 from introplan_planner.english import EMPTY_WORDS, ENGLISH, POSITION
 from introplan_planner.local.matcher import PLAUSIBLE, SURE, Matcher
 from introplan_planner.local.parts import parts_of
 from introplan_planner.local.reader import REQUESTS, Reading
-from introplan_planner.situation import MAX_NAME_CHARS, Situation
+from introplan_planner.situation import Situation
 
 _VERB_TARGETS = ("heat", "dispose")  # "Warm it" and "recycle it" name nothing to look for.
 

@@ -1,13 +1,12 @@
 """Arrays on disk, with a format version and without pickles."""
 
 import io
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
-from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.archives import read_archive
 from askfirst_core.storage import write_atomically
 
 VERSION = 1
@@ -20,13 +19,4 @@ def save_weights(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
 
 
 def load_weights(path: Path) -> dict[str, np.ndarray]:
-    try:
-        with np.load(path) as file:
-            arrays = dict(file)
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile) as error:
-        raise AskfirstError(
-            Code.BAD_INPUT, f"Cannot read {path} ({error}); run learn planner again."
-        ) from None
-    if arrays.pop("version", None) != VERSION:
-        raise AskfirstError(Code.BAD_INPUT, f"{path} is not in format {VERSION}; run learn planner again.")
-    return arrays
+    return read_archive(path, VERSION, "file of weights", "run learn planner again")

@@ -16,7 +16,7 @@ def picture_from_msg(message: CompressedImage) -> Picture:
 
 
 def request_from_msg(message: HelpRequest, timeout_s: float, asker: str) -> Request:
-    # Answers are read against the scene alone, so the instruction may be empty or of any length.
+    # Answers are read against the scene alone, so the instruction may be empty.
     situation = Situation.of("?", list(map(object_from_msg, message.objects)), [])
     return Request(
         message.instruction,

@@ -16,12 +16,13 @@ _DAMAGED = (ValueError, EOFError, RuntimeError, TokenError, zipfile.BadZipFile, 
 def read_archive(path: Path, version: int, kind: str, remedy: str) -> dict[str, np.ndarray]:
     """Its arrays, less `version`. An error calls the file a `kind` and ends with the remedy."""
     try:
-        with path.open("rb") as source, np.lib.npyio.NpzFile(source) as file:
-            if sum(member.file_size for member in file.zip.infolist()) > MAX_UNPACKED_BYTES:
+        with zipfile.ZipFile(path) as listing:
+            if sum(member.file_size for member in listing.infolist()) > MAX_UNPACKED_BYTES:
                 raise AskfirstError(
                     Code.BAD_INPUT,
                     f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB.",
                 )
+        with np.load(path) as file:
             arrays = dict(file)
         found = int(arrays.pop("version"))
     except OSError as error:

@@ -95,7 +95,9 @@ def validated(model: type[Model], data: Any, source: str) -> Model:
         where = "".join(f" #{part + 1}" if isinstance(part, int) else f", {part}" for part in first["loc"])
         problem = first["msg"]
         if first["type"] in ("model_type", "dict_type"):
-            problem = "expected keys with values"
+            problem = (
+                "it is empty, and needs keys with values" if data is None else "expected keys with values"
+            )
         elif first["type"] == "literal_error" and isinstance(first["input"], str):
             problem = unknown("value", first["input"], re.findall("'(.*?)'", first["ctx"]["expected"]))
         raise AskfirstError(
@@ -118,6 +120,4 @@ def load_yaml(model: type[Model], path: Path) -> Model:
         raise AskfirstError(Code.BAD_INPUT, f"{path}, line {line}: not valid YAML, {problem}.") from None
     except yaml.YAMLError:
         raise AskfirstError(Code.BAD_INPUT, f"{path} is not UTF-8 text; save it as UTF-8.") from None
-    if data is None:
-        raise AskfirstError(Code.BAD_INPUT, f"{path} is empty.")
     return validated(model, data, str(path))

@@ -1,4 +1,4 @@
-"""YAML as people type it. Every value stays text, which the model that receives it converts and checks.
+"""YAML as people type it. A value stays text, which the model that receives it converts and checks.
 
 YAML's own guesses would make `on` a truth value, `010` eight and `2024-13-01` an exception.
 """
@@ -10,6 +10,7 @@ import yaml
 MAX_VALUES = 100_000
 _DEEPEST = 20
 _KEPT_TAGS = ("tag:yaml.org,2002:null", "tag:yaml.org,2002:merge")
+_NOT_FINITE = (".nan", ".inf")  # Spellings that only YAML knows for numbers.
 
 
 def parse_yaml(content: bytes) -> Any:
@@ -26,7 +27,8 @@ class _Loader(yaml.SafeLoader):
 
     def resolve(self, kind: type, value: Any, implicit: Any) -> str:
         tag = super().resolve(kind, value, implicit)
-        return tag if kind is not yaml.ScalarNode or tag in _KEPT_TAGS else self.DEFAULT_SCALAR_TAG
+        kept = kind is not yaml.ScalarNode or tag in _KEPT_TAGS or value.lower().lstrip("+-") in _NOT_FINITE
+        return tag if kept else self.DEFAULT_SCALAR_TAG
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
         try:

@@ -13,6 +13,7 @@ from askfirst_core.model_client import Completion, Messages, ModelClient
 
 _TEMPERATURE = 5.0  # IntroPlan's. Chat models put nearly all their mass on one letter.
 _FLOOR = -40.0  # Also stands in for the -9999 that some servers send.
+_ROUNDING = 0.01
 _LETTER = re.compile(r"\W*([A-Za-z])\W*|\W*([A-Z])[).:].*", re.DOTALL)
 _SAMPLE_TOKENS = 4
 _PROBE: Messages = [{"role": "user", "content": "Answer with the letter A or B."}]
@@ -28,11 +29,16 @@ def from_logprobs(
     alternatives: Sequence[tuple[str, float]], letters: str, temperature: float = _TEMPERATURE
 ) -> LabelScores:
     """Spellings of one letter add up. A letter that is not listed gets a tenth of the least that is."""
-    listed = [(_letter(token), max(value, _FLOOR)) for token, value in alternatives]
+    # NaN and what lies well above 0 are no log-probabilities, and must not look like confidence.
+    listed = [
+        (_letter(token), min(value, 0.0) if _FLOOR < value < _ROUNDING else _FLOOR)
+        for token, value in alternatives
+    ]
     absent = max(min(value for _, value in listed) - np.log(10), _FLOOR)
     found = [[value for its, value in listed if its == letter] for letter in letters]
     totals = np.array([logsumexp(values) if values else absent for values in found])
-    return LabelScores(softmax(totals / temperature), float(sum(np.exp(values).sum() for values in found)))
+    mass = float(sum(np.exp(values).sum() for values in found))
+    return LabelScores(softmax(totals / temperature), min(mass, 1.0))
 
 
 def from_samples(replies: Sequence[str], letters: str) -> LabelScores:

@@ -47,5 +47,5 @@ def _steps(text: str, local: LocalScorer, situation: Situation) -> list[Option]:
         return []
     if plain(text) == NO_STEP:
         return [Option(NONE)]
-    options = local.score(replace(situation, instruction=text[:MAX_INSTRUCTION_CHARS])).options
+    options = local.score(replace(situation, instruction=text.strip()[:MAX_INSTRUCTION_CHARS])).options
     return [replace(option, score=0.0) for option in options if likely(option) and option.skill != NONE]

@@ -9,6 +9,7 @@ from transforms3d.euler import euler2mat
 from askfirst_core.affordance import Keypoint
 from askfirst_core.errors import AskfirstError
 from askfirst_core.relations import rests_on
+from askfirst_core.robot import Region
 from askfirst_core.scene import Box
 from askfirst_sim import textures
 from askfirst_sim.colors import PAINTS
@@ -17,6 +18,7 @@ from askfirst_sim.scenes import Body, Entry, to_body
 from askfirst_sim.shapes import Shape
 from moka_affordance import marks
 from moka_affordance.colors import dominant
+from moka_affordance.detection import Detector
 from moka_affordance.frames import Intrinsics
 from moka_affordance.local_vlm import noun_phrase
 from moka_affordance.naming import Namer
@@ -48,6 +50,12 @@ def test_what_stands_in_or_on_something_is_an_object_of_its_own(look, below):
     red, blue = (replace(seen[color], id=color).described() for color in ("red", "blue"))
     assert rests_on(red, blue)
     assert not rests_on(blue, red)
+
+
+def test_what_lies_well_outside_the_workspace_is_not_marked(photograph, robot):
+    narrow = robot.model_copy(update={"workspace": Region(min=(0.15, -0.48, 0), max=(0.8, 0, 0.75))})
+    frame = photograph(("red block", 0.5, -0.2), ("blue block", 0.5, 0.3))
+    assert [item.color for item in Detector(narrow)(frame, np.array(robot.arm.home), 0.08)] == ["red"]
 
 
 def test_an_empty_table_has_no_objects(photograph, detect):
@@ -102,6 +110,8 @@ def test_the_gallery_names_each_built_in_kind(look):
     frame, seen = look(*specs)
     name = Namer()
     assert dict(zip(seen, name(frame.color, list(seen.values())), strict=True)) == kinds
+    block = [seen["red"]]
+    assert [name.sift(frame.color, block, {kind}) for kind in ("block", "banana")] == [([], []), ([], block)]
 
 
 def test_the_local_vlm_names_what_the_gallery_lacks(render_bodies, detect):

@@ -4,7 +4,7 @@ import numpy as np
 
 from askfirst_core.scene import Box, SceneObject
 
-_SIZE_SLACK_M = 0.025
+SIZE_SLACK_M = 0.025
 _CONTACT_M = 0.012
 
 
@@ -21,4 +21,4 @@ def rests_on(item: SceneObject, below: SceneObject) -> bool:
 
 def no_larger(box: Box, longest_m: float) -> bool:
     """Whether it could be a thing of that length, turned. On a bowl's slope, its box reaches the floor."""
-    return max(box.size_m[:2]) < longest_m + _SIZE_SLACK_M and box.size_m[2] < longest_m + 2 * _SIZE_SLACK_M
+    return max(box.size_m[:2]) < longest_m + SIZE_SLACK_M and box.size_m[2] < longest_m + 2 * SIZE_SLACK_M

@@ -7,10 +7,11 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
+from askfirst_core.outlines import polygon
 from moka_affordance import colors
 from moka_affordance.openings import RIM_BAND_M, opening, rim
 from moka_affordance.plan_view import PlanView
-from moka_affordance.regrouping import SOLID_M, members_of
+from moka_affordance.regrouping import SOLID_M, members_of, paint_of
 
 _TOUCH_M = 0.015
 _SHADOW_SHARE = 0.12
@@ -23,7 +24,7 @@ def join_fragments(labels: np.ndarray, points: np.ndarray, words: np.ndarray) ->
     """Smallest first, each part joins the one that it touches most, of its own colour if there is one."""
     labels = labels.copy()
     members = members_of(labels)
-    paint = {label: np.bincount(words[where]).argmax() for label, where in members.items()}
+    paint = paint_of(members, words)
     for label in sorted(members, key=lambda label: len(members[label])):
         own = labels == label
         low, high = points[own].min(axis=0) - _TOUCH_M, points[own].max(axis=0) + _TOUCH_M
@@ -58,7 +59,7 @@ def _closes_off(tall: np.ndarray, base: np.ndarray) -> bool:
     if np.isinf(KDTree(base[::3]).query(tall[::10], distance_upper_bound=hidden_m)[0].min()):
         return False
     *alone, together = (
-        cv2.contourArea(np.array(corners, np.float32)[:, :2].copy()) if corners else 0.0
+        cv2.contourArea(polygon(corners)) if corners else 0.0
         for corners in map(opening, (tall, base, np.vstack([tall, base])))
     )
     return together > 1.1 * max(alone)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from transforms3d.euler import euler2mat
 
 from askfirst_core.affordance import OPENING_MARGIN_M
+from askfirst_core.outlines import inset_m
 from askfirst_core.skills import Motion
 from moka_affordance.grasps import Grasp
 from moka_affordance.measurement import Detection
@@ -85,8 +85,5 @@ def drops_m(
         * (min(grasp.width_m + OPENING_MARGIN_M, gripper.max_width_m) + gripper.finger_thickness_m)
         / 2
     )
-    rim = np.array(container.rim_m, np.float32)[:, :2].copy()
-    fits = all(
-        cv2.pointPolygonTest(rim, (pose[:2, 3] + side * span).tolist(), True) > 0.008 for side in (1, -1)
-    )
+    fits = bool(inset_m(container.rim_m, pose[:2, 3] + [span, -span]).min() > 0.008)
     return sorted({*[low] * fits, *[outside] * bool(outside <= _MAX_DROP_M)}) or [low]

@@ -5,7 +5,7 @@ import numpy as np
 
 from moka_affordance.openings import rim
 from moka_affordance.plan_view import PlanView
-from moka_affordance.regrouping import members_of
+from moka_affordance.regrouping import members_of, paint_of
 
 _CELL_M = 0.002
 _WALL_M = 0.007
@@ -18,7 +18,7 @@ _LARGEST = 0.3  # Of the opening.
 def split_namesakes(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -> np.ndarray:
     """Near a wall, such a thing joins the container or takes a strip of it along."""
     labels, members = labels.copy(), members_of(labels)
-    paint = {label: np.bincount(words[where]).argmax() for label, where in members.items()}
+    paint = paint_of(members, words)
     for label, where in members.items():
         if not (corners := rim(points[where])):
             continue

@@ -106,18 +106,23 @@ class Namer:
         """The taught or shipped kind of each object, or UNKNOWN."""
         if not seen:
             return []
-        kinds, merits = self._merits(color, seen)
-        return np.where(merits.max(axis=0) >= 0, kinds[merits.argmax(axis=0)], UNKNOWN).tolist()
+        return _best(*self._merits(color, seen))
 
-    def near_misses(
+    def sift(
         self, color: np.ndarray, seen: list[Detection], wanted: Collection[str]
-    ) -> list[Detection]:
-        """Objects that were almost given one of some kinds, the closest first."""
+    ) -> tuple[list[Detection], list[Detection]]:
+        """Objects that were almost given one of some kinds, the closest first; and those of no known kind.
+
+        With no example of the wanted kinds, any object may be one.
+        """
         if not (seen and self.knows(wanted)):
-            return []
+            return [], seen
         kinds, merits = self._merits(color, seen)
         short = np.maximum(merits.max(axis=0), 0) - merits[np.isin(kinds, list(wanted))].max(axis=0)
-        return [seen[index] for index in np.argsort(short) if 0 < short[index] < _NEAR_MISS]
+        misses = [seen[index] for index in np.argsort(short) if 0 < short[index] < _NEAR_MISS]
+        return misses, [
+            item for item, kind in zip(seen, _best(kinds, merits), strict=True) if kind == UNKNOWN
+        ]
 
     def knows(self, kinds: Collection[str]) -> bool:
         """Whether it has examples of any of these."""
@@ -138,3 +143,7 @@ class Namer:
             )
             kinds, merits = np.append(kinds, names), np.vstack([merits, taught])
         return kinds, merits
+
+
+def _best(kinds: np.ndarray, merits: np.ndarray) -> list[str]:
+    return np.where(merits.max(axis=0) >= 0, kinds[merits.argmax(axis=0)], UNKNOWN).tolist()

@@ -19,7 +19,7 @@ from moka_affordance.examples import Example
 from moka_affordance.frames import Frame
 from moka_affordance.grounding import Grounding, ground, setting_for
 from moka_affordance.measurement import Detection
-from moka_affordance.naming import UNKNOWN, Namer
+from moka_affordance.naming import Namer
 from moka_affordance.phrases import PhraseFinder
 from moka_affordance.setting import Preference
 from moka_affordance.teaching import lesson_from, taught_points
@@ -107,17 +107,12 @@ class Perception:
 
         A missing "purple block" is not sought among objects that examples have told from blocks.
         """
-        color, seen, facts = view.frame.color, view.seen, {phrase, *self._things.profile(phrase).facts}
-        if self._namer.knows(facts):
-            said = facts & set(colors.WORDS)
-            if misses := [
-                o for o in self._namer.near_misses(color, seen, facts) if not said or said & o.palette
-            ]:
-                return misses, False
-            seen = [
-                o for o, kind in zip(seen, self._namer.recognize(color, seen), strict=True) if kind == UNKNOWN
-            ]
-        found = self._find(color, seen, [phrase])[0]
+        color, facts = view.frame.color, {phrase, *self._things.profile(phrase).facts}
+        misses, strangers = self._namer.sift(color, view.seen, facts)
+        said = facts & set(colors.WORDS)
+        if misses := [item for item in misses if not said or said & item.palette]:
+            return misses, False
+        found = self._find(color, strangers, [phrase])[0]
         # The finder's bound was measured on simulated pictures, and does not hold for a real camera.
         return found.candidates, found.sure and self._robot.simulated
 

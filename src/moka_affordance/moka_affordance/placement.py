@@ -6,6 +6,7 @@ from scipy import ndimage
 from transforms3d.euler import euler2mat
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.outlines import polygon
 from askfirst_core.relations import rests_on
 from askfirst_core.skills import Site
 from moka_affordance.measurement import FLOOR_M, Detection
@@ -115,7 +116,7 @@ def _free_spots(
 def _towers_in_a_box(item: Detection, target: Detection) -> bool:
     if not target.rim_m or item.box.size_m[2] < target.rim_m[0][2] - target.box.bottom_m + _TALL_ROOM_M:
         return False
-    rim = np.array(target.rim_m, np.float32)[:, :2].copy()
+    rim = polygon(target.rim_m)
     return bool(cv2.contourArea(rim) > _CORNERED * np.prod(cv2.minAreaRect(rim)[1]))
 
 

@@ -18,6 +18,11 @@ def members_of(labels: np.ndarray) -> dict[int, np.ndarray]:
     return {int(label): where for label, (where,) in ndimage.value_indices(labels, ignore_value=0).items()}
 
 
+def paint_of(members: dict[int, np.ndarray], words: np.ndarray) -> dict[int, int]:
+    """The commonest colour word of each label."""
+    return {label: int(np.bincount(words[where]).argmax()) for label, where in members.items()}
+
+
 def _tall(points: np.ndarray) -> bool:
     """Whether it has sides, unlike a lid or a sticker, and is wider than a band on a pen or a battery."""
     heights = np.sort(points[:, 2])[len(points) // 16 : len(points) - len(points) // 50]  # Less strays.
@@ -48,12 +53,11 @@ def _solids(where: np.ndarray, points: np.ndarray, words: np.ndarray) -> list[np
     """The pixels of each object in one part; none if it is one object."""
     patches = [where[words[where] == word] for word in np.unique(words[where])]
     patches = [patch for patch in patches if len(patch) > 0.05 * len(where)]
-    solids = [patch for patch in patches if _tall(points[patch])]
-    solids += [
-        top
-        for top in patches
-        if not _tall(points[top]) and any(_behind(points[top], points[s]) for s in solids)
-    ]
+    solids: list[np.ndarray] = []
+    tops: list[np.ndarray] = []
+    for patch in patches:
+        (solids if _tall(points[patch]) else tops).append(patch)
+    solids += [top for top in tops if any(_behind(points[top], points[s]) for s in solids)]
     if len(solids) < 2 or rim(points[where]):  # A container's shaded inside is not another object.
         return []
     sides = where[points[where, 2] < points[where, 2].max() - SOLID_M / 3]

@@ -5,13 +5,12 @@ from typing import get_args
 import numpy as np
 
 from askfirst_core.options import DIRECTIONS, Option
-from askfirst_core.relations import no_larger, rests_on
+from askfirst_core.relations import SIZE_SLACK_M, no_larger, rests_on
 from askfirst_core.robot import Region, RobotProfile
 from askfirst_core.scene import SceneObject
 from askfirst_core.skills import Effect, Placement, Skill
 
 _BESIDE_M = 0.055
-_SIZE_SLACK_M = 0.025
 _HEIGHT_SLACK_M = 0.006
 _SHIFTED_M = 0.02
 
@@ -83,10 +82,10 @@ def _shut(found: SceneObject, item: SceneObject) -> bool:
     if found.hollow or not item.rim_m:
         return False
     rim = np.array(item.rim_m)
-    if item.box.top_m > rim[0, 2] + _SIZE_SLACK_M:
-        return bool(found.box.top_m < rim[0, 2] + _SIZE_SLACK_M)
+    if item.box.top_m > rim[0, 2] + SIZE_SLACK_M:
+        return bool(found.box.top_m < rim[0, 2] + SIZE_SLACK_M)
     lengthwise = item.box.base_from_box[:3, int(np.argmax(item.box.size_m[:2]))]
-    return bool(max(item.box.size_m) - max(found.box.size_m) > np.ptp(rim @ lengthwise) - _SIZE_SLACK_M)
+    return bool(max(item.box.size_m) - max(found.box.size_m) > np.ptp(rim @ lengthwise) - SIZE_SLACK_M)
 
 
 def _tops_the_stack(found: SceneObject, item: SceneObject, target: SceneObject) -> bool:

@@ -1,9 +1,9 @@
 """Where a step lets go of its object, and how much room a container leaves it there."""
 
-import cv2
 import numpy as np
 
 from askfirst_core.affordance import Affordance
+from askfirst_core.outlines import inset_m
 from askfirst_core.scene import Box, SceneObject
 
 
@@ -22,6 +22,5 @@ def released(item: SceneObject, affordance: Affordance) -> Box | None:
 def spare_m(box: Box, container: SceneObject) -> float:
     """To the rim from the middle of the nearest side, since a round object has no corners."""
     sides = box.base_from_box[:2, :2] * box.size_m[:2] / 2
-    rim = np.array(container.rim_m, np.float32)[:, :2].copy()
     middles = np.hstack([sides, -sides]).T + box.center_m[:2]
-    return min(cv2.pointPolygonTest(rim, tuple(point), True) for point in middles)
+    return float(inset_m(container.rim_m, middles).min())

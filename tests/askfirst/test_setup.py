@@ -1,9 +1,11 @@
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -71,3 +73,9 @@ def test_the_wheel_gives_the_same_command_outside_the_checkout(tmp_path):
         tmp_path / "site/bin/askfirst", *words, env={**environment, "PYTHONPATH": str(tmp_path / "site")}
     )
     assert json.loads(planned.stdout)["decision"] == "act"
+
+
+def test_the_simulator_is_pinned_to_one_release():
+    data = Path(__file__).parents[2] / "src/askfirst/askfirst/runtime/data"
+    gazebo = [spec for spec in (data / "conda.txt").read_text().split() if spec.startswith("gz-")]
+    assert gazebo and all(re.fullmatch(r"[a-z-]+=\d+\.\d+\.\d+", spec) for spec in gazebo)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import rclpy
 from geometry_msgs.msg import TransformStamped
+from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
@@ -26,7 +27,7 @@ def camera(ros, robot):
     """camera(...) starts a driver with the given faults, and returns its client."""
     node, driver = (rclpy.create_node(name, context=ros) for name in ("client", "driver"))
 
-    def start(depth_frame="optical", linked=True, silent=None):
+    def start(depth_frame="optical", linked=True, silent=None, info_width=40):
         def header(frame):
             return Header(stamp=time_to_msg(5.0), frame_id=frame)
 
@@ -36,7 +37,7 @@ def camera(ros, robot):
             robot.camera.color: color_to_msg(np.zeros((30, 40, 3), np.uint8), header("optical")),
             robot.camera.depth: depth,
             robot.camera.info: CameraInfo(
-                height=30, width=40, k=[50.0, 0.0, 20.0, 0.0, 51.0, 15.0, 0.0, 0.0, 1.0]
+                height=30, width=info_width, k=[50.0, 0.0, 20.0, 0.0, 51.0, 15.0, 0.0, 0.0, 1.0]
             ),
         }
         links = [
@@ -46,7 +47,11 @@ def camera(ros, robot):
         driver.create_publisher(TFMessage, "/tf_static", latched()).publish(
             TFMessage(transforms=links[: 1 + linked])
         )
-        publishers = [(driver.create_publisher(type(m), t, 1), m) for t, m in messages.items() if t != silent]
+        publishers = [
+            (driver.create_publisher(type(m), t, qos_profile_sensor_data), m)
+            for t, m in messages.items()
+            if t != silent
+        ]
         driver.create_timer(0.3, lambda: [publisher.publish(message) for publisher, message in publishers])
         return client
 
@@ -73,6 +78,7 @@ def test_a_frame_has_metres_intrinsics_and_its_pose_through_tf(camera):
             "aligned_depth.* 0 publishers",
         ),
         ({"depth_frame": "depth_optical"}, 0.0, Code.BAD_FRAME, "aligned depth"),
+        ({"info_width": 32}, 0.0, Code.BAD_FRAME, "colour camera's info"),
         ({"linked": False}, 0.0, Code.NO_TRANSFORM, "optical"),
     ],
 )

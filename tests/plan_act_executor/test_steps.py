@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from askfirst.desk import Desk
+from askfirst_learning.desk import Desk
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.options import Option
 from askfirst_core.robot import load_robot

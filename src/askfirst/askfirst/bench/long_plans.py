@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from askfirst.desk import Desk
+from askfirst_learning.desk import Desk
 from askfirst_core.errors import AskfirstError
 from askfirst_core.options import Option
 from askfirst_core.scene import Box, SceneObject

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from askfirst.desk import Desk
+from askfirst_learning.desk import Desk
 from askfirst.dialogue import printable
 from askfirst.node_settings import parameters_from
 from askfirst.recorded import situation_of

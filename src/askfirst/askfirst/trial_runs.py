@@ -1,0 +1,39 @@
+"""Runs trials one after another in Gazebo. Each is kept as it ends, so that a run can be taken up again."""
+
+import json
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from askfirst.simulation import Simulation
+from askfirst_core.errors import Code
+
+Record = dict[str, Any]
+Case = TypeVar("Case")
+
+
+def finished(path: Path) -> list[Record]:
+    """A last line that an interruption cut short is left out."""
+    return list(map(json.loads, path.read_text().split("\n")[:-1])) if path.exists() else []
+
+
+def run_each(
+    cases: Iterable[Case],
+    start: Callable[[], AbstractContextManager[Simulation]],
+    attempt: Callable[[Simulation, Case], Record],
+    path: Path,
+) -> None:
+    """Appends each record to a JSON Lines file. A record has the task's error `code`."""
+    left = list(cases)
+    if left and path.exists() and not (text := path.read_bytes()).endswith(b"\n"):
+        path.write_bytes(text[: text.rfind(b"\n") + 1])
+    while left:
+        with start() as cell:
+            while left:
+                record = attempt(cell, left.pop(0))
+                with path.open("ab", buffering=0) as file:
+                    file.write(json.dumps(record).encode() + b"\n")
+                at_home = cell.client.joints.next().near(cell.robot.arm.home)
+                if not at_home or record["code"] in (Code.ARM_FAULT, Code.DISARMED):
+                    break  # The arm may be holding anything, so start afresh.

@@ -7,10 +7,7 @@ import pytest
 from askfirst.bench.long_plans import Desk
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.model_client import Completion, Endpoint, ModelClient
-from askfirst_core.robot import load_robot
 from askfirst_core.scene import Box, SceneObject
-from askfirst_core.skills import load_skills
-from askfirst_core.things import load_things
 from plan_act_executor.steps.decisions import Decisions
 from plan_act_executor.steps.dialogue import Dialogue
 from plan_act_executor.steps.llm import LlmStepPlanner
@@ -18,7 +15,7 @@ from plan_act_executor.steps.plans import Progress
 from plan_act_executor.steps.table import Knowledge, Table
 from plan_act_executor.task import Task
 
-KNOWN = Knowledge(load_robot(), load_skills(), load_things())
+KNOWN = Knowledge.load()
 TABLE = Table(
     KNOWN,
     [

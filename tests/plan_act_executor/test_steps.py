@@ -4,13 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from askfirst_learning.desk import Desk
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.options import Option
-from askfirst_core.robot import load_robot
 from askfirst_core.scene import Box, SceneObject
-from askfirst_core.skills import load_skills
-from askfirst_core.things import load_things
+from askfirst_learning.desk import Desk
 from introplan_planner.loading import load_planner
 from plan_act_executor.loop import Run
 from plan_act_executor.settings import Settings, StepPlanners
@@ -19,7 +16,7 @@ from plan_act_executor.steps.table import Knowledge, Table
 from plan_act_executor.steps.verification import unmet, unrecovered
 from plan_act_executor.task import Task
 
-KNOWN = Knowledge(load_robot(), load_skills(), load_things())
+KNOWN = Knowledge.load()
 BLOCKS = ["red block", "blue block", "green block"]
 USUAL = [*BLOCKS, "red ball", "yellow ball", "orange can", "red bowl", "blue bowl", "gray bin"]
 BLOCKS_IN_BIN = [f"{name} in gray bin" for name in BLOCKS]

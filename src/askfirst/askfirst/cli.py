@@ -8,6 +8,7 @@ import sys
 
 from askfirst.arguments import parse, report_error
 from askfirst.report import Report
+from askfirst.training_libraries import require_training_libraries
 from askfirst_core.errors import AskfirstError, Code
 
 
@@ -21,6 +22,8 @@ def main() -> int:
         os.dup2(2, 1)
     try:
         try:
+            if arguments.needs_training:
+                require_training_libraries()
             report: Report = pkgutil.resolve_name(arguments.handler)(arguments)
         finally:
             sys.stdout.flush()

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import cv2
-import numpy as np
-
 from askfirst_core.episodes.reading import Episode
 from askfirst_core.options import NONE
+from askfirst_core.pictures import from_jpeg
 from askfirst_core.ros.conversions import object_from_msg, option_from_msg, seconds, transform_from_msg
 from askfirst_core.ros.images import depth_from_msg
 from askfirst_core.scene import SceneObject
@@ -65,12 +63,12 @@ def namings_in(episode: Episode) -> Iterator[Naming]:
             answered = message.state == "chosen" and not message.option.skill
         elif event.kind == "Scene" and answered:
             renamed = [one for one in message.objects if before.get(one.id, one.name) != one.name]
-            if len(renamed) == 1 and (frame := _frame(episode, message)):
+            if len(renamed) == 1 and (frame := frame_of(episode, message)):
                 yield Naming(renamed[0].name, object_from_msg(renamed[0]), frame)
                 answered = False
 
 
-def _frame(episode: Episode, scene: Any) -> Frame | None:
+def frame_of(episode: Episode, scene: Any) -> Frame | None:
     """None if the cap on disk use left it out."""
     stamp_s = seconds(scene.header.stamp)
     picture, depth = (
@@ -82,8 +80,7 @@ def _frame(episode: Episode, scene: Any) -> Frame | None:
     )
     if not (picture and depth):
         return None
-    color = cv2.imdecode(np.asarray(picture.data), cv2.IMREAD_COLOR_RGB)
-    assert color is not None
+    color = from_jpeg(picture.data.tobytes())
     pose = transform_from_msg(scene.base_from_camera)
     return Frame(color, depth_from_msg(depth), Intrinsics(*scene.intrinsics.tolist()), pose)
 

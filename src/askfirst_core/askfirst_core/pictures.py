@@ -32,3 +32,8 @@ def jpeg(rgb: np.ndarray, quality: int = 90) -> bytes:
     return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])[
         1
     ].tobytes()
+
+
+def from_jpeg(data: bytes) -> np.ndarray:
+    """RGB."""
+    return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB))

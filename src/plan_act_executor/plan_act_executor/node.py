@@ -27,12 +27,14 @@ from plan_act_executor.jogger import Jogger
 from plan_act_executor.loop import Run
 from plan_act_executor.mover import Mover
 from plan_act_executor.performer import Performer
+from plan_act_executor.policy.policy import Policy
 from plan_act_executor.preview import Preview
 from plan_act_executor.ros.backends import connect
 from plan_act_executor.ros.interlock import Interlock
 from plan_act_executor.ros.lookout import DepthLookout
 from plan_act_executor.ros.paths import PathDisplay
 from plan_act_executor.ros.peers import RosPeers
+from plan_act_executor.ros.policy_peers import PolicyPeers
 from plan_act_executor.ros.task_board import TaskBoard
 from plan_act_executor.ros.teleop import Teleop
 from plan_act_executor.settings import Settings, StepPlanners
@@ -57,7 +59,9 @@ class ExecutorNode(Node):
         self._planners = StepPlanners(settings, self._known)
         gate = SafetyGate(robot)
         planner, arm = connect(self, robot)
-        self._peers = RosPeers(self, settings.peer_timeout_s, settings.llm_picture)
+        waits = (self, settings.peer_timeout_s, settings.llm_picture)
+        policy = Policy.load(Path(settings.policy).expanduser()) if settings.policy else None
+        self._peers = PolicyPeers(*waits, policy, robot) if policy else RosPeers(*waits)
         record = state_dir("held") / f"{stack_name(self)}-{Path(settings.robot).stem}.json"
         hand, model = Hand(robot.gripper, arm, record), RobotModel(robot)
         # A simulated camera is slow, since rendering is what the simulator spends most on.

@@ -41,6 +41,8 @@ class Settings(Strict):
         False, description="Show the model the camera's picture, and let it plan every task."
     )
     llm_executor: bool = Field(True, description="Let the model reason again before each step.")
+    llm_tuned: bool = Field(False, description="The model comes from `askfirst learn tune` or its data.")
+    policy: str = Field("", description="A policy from `askfirst learn policy`; empty for marks.")
 
     @model_validator(mode="after")
     def _has_a_model(self) -> Self:
@@ -63,9 +65,8 @@ class StepPlanners:
                 "timeout_s": settings.llm_timeout_s,
                 "send_temperature": settings.llm_temperature,
             }
-            self.dialogue = Dialogue(
-                ModelClient(validated(Endpoint, given, "The step planner's model")), known
-            )
+            client = ModelClient(validated(Endpoint, given, "The step planner's model"))
+            self.dialogue = Dialogue(client, known, settings.llm_tuned)
 
     def __call__(self, task: Task, decisions: Decisions) -> StepPlanner:
         settings = self._settings
@@ -82,6 +83,7 @@ class StepPlanners:
             settings.verification,
             settings.llm_samples,
             settings.llm_picture,
-            settings.llm_executor,
+            settings.llm_executor and not settings.llm_tuned,
             one_step=embedded if next(iter(read)).simple else None,
+            checker=embedded if settings.llm_tuned else None,
         )

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from . import frames, general, planner, robots, tasks, teaching
+from . import distillation, frames, general, planner, robots, tasks, teaching
 
 
 def report_error(code: str, message: str, *, as_json: bool) -> None:
@@ -26,7 +26,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     def add_command(group: argparse._SubParsersAction, name: str, handler: str, summary: str) -> Parser:
         command = group.add_parser(name, help=summary, description=summary)
         command.add_argument("--json", action="store_true", help="print only JSON on stdout")
-        command.set_defaults(handler=handler, needs_tools=False)
+        command.set_defaults(handler=handler, needs_tools=False, needs_training=False)
         return command
 
     parser = Parser(prog="askfirst", description="Tell a robot arm what to do in plain language.")
@@ -37,4 +37,5 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     general.add_namer(models, add_command)
     frames.add_phrases(models, add_command)
     tasks.add_learning(models, add_command)
+    distillation.add_commands(models, add_command)
     return parser.parse_args(words)

@@ -1,75 +1,98 @@
-"""bench learning: questions fall as an operator's words are learned, and spot checks keep the bound."""
+"""bench learning: from an operator, a fine-tuned step planner, and a distilled policy."""
 
 import argparse
-import random
-import tempfile
+import multiprocessing
+import os
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import torch
 
+from askfirst.arguments.distillation import POLICY_STEPS
+from askfirst.bench.kept import Figures, kept
+from askfirst.bench.learning_use import use_figures
+from askfirst.bench.long_plans import is_right
+from askfirst.collecting import collect, errand_for_gazebo
+from askfirst.commands.learn_plans import curriculum_in, errands_from, write_data
+from askfirst.commands.learn_policy import distil
 from askfirst.report import progress
-from askfirst_learning.use.learner import Learner
-from askfirst_learning.use.operator import Operator
-from askfirst_uncertainty.conformal import risk_threshold
-from introplan_planner.on_duty import PlannerOnDuty
-from introplan_planner.planner import Verdict
+from askfirst_core.episodes.library import Library
+from askfirst_core.model_client import ModelClient
+from askfirst_learning.planner.model_server import llama_server
+from askfirst_learning.plans.curriculum import Sizes, proposed
+from askfirst_sim.long_tasks import long_task
+from askfirst_sim.place_tasks import place_task
+from askfirst_sim.tables import as_seen
+from plan_act_executor.steps.dialogue import Dialogue
+from plan_act_executor.steps.table import Knowledge, Table
 
-_TASKS, _ENDS, _BETWEEN_UPDATES = 200, 50, 25
-_RISK, _AUDIT, _STALE_THRESHOLD = 0.02, 0.05, 0.7
-_STREAM, _STREAMS = 2000, 300
+_DEMONSTRATIONS, _LAYOUTS = 40, 20
+_RUNS, _HELD_OUT = 6, 36
+_TRAINING_SHARD = 1_000_000  # Plus the seed, which alone gives the unseen layouts.
+_FRAME_RATE_HZ = 1.5
 
 
-def run(arguments: argparse.Namespace, out: Path) -> dict[str, float]:
+def run(arguments: argparse.Namespace, out: Path) -> Figures:
+    workers = min(2, len(os.sched_getaffinity(0)))
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        parts = pool.map(partial(_part, arguments.seed, out), (_planner, _policy, use_figures))
+        return {name: value for part in parts for name, value in part.items()}
+
+
+def _part(seed: int, out: Path, measure: Callable[[int, Path], Figures]) -> Figures:
     torch.set_num_threads(1)
-    return _with_an_operator(arguments.seed, Path(tempfile.mkdtemp(prefix="learned-", dir=out))) | _bias(
-        arguments.seed
+    (folder := out / f"{measure.__name__.strip('_')}-{seed}").mkdir(exist_ok=True)
+    return kept(folder / "figures.json", partial(measure, seed, folder))
+
+
+def _policy(seed: int, out: Path) -> Figures:
+    shard, policy = _TRAINING_SHARD + seed, out / "policy.pt"
+    verdicts = out / "episodes" / f"shard-place-{shard}.jsonl"
+    episodes = collect(partial(place_task, shard), _DEMONSTRATIONS, verdicts, _FRAME_RATE_HZ)
+    cloned = kept(
+        out / "cloned.json", lambda: distil(Library(str(verdicts.parent)), policy, POLICY_STEPS, seed)
     )
-
-
-def _with_an_operator(seed: int, folder: Path) -> dict[str, float]:
-    """A needless question is a question or a refusal on a clear task, unless it was a spot check."""
-    operator, learner = Operator(seed), Learner(folder, lambda _: None)
-    planner = learner.update().planner
-    duty = PlannerOnDuty(planner, folder / "drift", progress, lambda: operator.now_s, random.Random(seed))
-    needless, wrong, audits = [], [], 0
-    for number in range(1, _TASKS + 1):
-        errand = operator.errand()
-        turns = list(operator.give(errand, duty))
-        learner.memory.uses.extend(use for _, use in turns)
-        first = turns[0][0]
-        checked = first.audit and duty.planner.decide(errand.said).verdict is Verdict.ACT
-        needless.append(errand.clear and first.verdict is not Verdict.ACT and not checked)
-        wrong.append(any(one.verdict is Verdict.ACT and use.outcome != "done" for one, use in turns))
-        audits += checked
-        if number % _BETWEEN_UPDATES == 0:
-            duty.relieve(planner := learner.update().planner)
-            progress(
-                f"{number} tasks, {sum(needless[-_BETWEEN_UPDATES:])} needless questions: {planner.glossary}"
-            )
-    before, after = sum(needless[:_ENDS]), sum(needless[-_ENDS:])
-    meanings = {word: name for name, word in operator.words.items()}
-    right = sum(meanings.get(word) == meaning for word, meaning in planner.glossary.items())
+    trials = collect(
+        partial(place_task, seed),
+        _LAYOUTS,
+        out / "unseen/trials.jsonl",
+        _FRAME_RATE_HZ,
+        {"policy": str(policy)},
+    )
+    right = [
+        one for one in trials if not one["faults"] and any(line.startswith("policy") for line in one["trace"])
+    ]
     return {
-        "question_ratio": after / max(before, 1),
-        "wrong_act": float(np.mean(wrong)),
-        "needless_first": before,
-        "needless_last": after,
-        "audits": audits,
-        "own_words": len(meanings),
-        "words_learned": right,
-        "words_mislearned": len(planner.glossary) - right,
+        "distilled_success": len(right) / len(trials),
+        "distilled_first_try": sum(one["attempts"] == 1 for one in right) / len(trials),
+        "teacher_success": sum(not one["faults"] for one in episodes) / len(episodes),
+        "distilled_episodes": cloned["demonstrations"],
+        "collection_cpu_minutes": sum(one["cpu_s"] for one in episodes) / 60,
+        "training_cpu_minutes": cloned["cpu_minutes"],
     }
 
 
-def _bias(seed: int) -> dict[str, float]:
-    """Synthetic confidences, with a threshold that has become too low, recalibrated in two ways."""
-    rng, rates = np.random.default_rng(seed), []
-    for _ in range(_STREAMS):
-        confidence = rng.beta(4, 1, (2, _STREAM))
-        past, future = np.where(rng.random(confidence.shape) > confidence, confidence, 0)
-        samples = (past[confidence[0] <= _STALE_THRESHOLD], past[rng.random(_STREAM) < _AUDIT])
-        thresholds = (risk_threshold(one.tolist(), _RISK).threshold for one in samples)
-        rates.append([np.mean(future > (1 if one is None else one)) for one in thresholds])
-    asked, audited = np.mean(rates, axis=0).tolist()
-    return {"wrong_act_from_answers": asked, "wrong_act_from_audits": audited}
+def _planner(seed: int, out: Path) -> Figures:
+    shard = _TRAINING_SHARD + seed
+    verdicts = out / "episodes" / f"shard-tasks-{shard}.jsonl"
+    collect(partial(errand_for_gazebo, errands_from([]), shard), _RUNS, verdicts, _FRAME_RATE_HZ)
+    counts = write_data(Library(str(verdicts.parent)), [], out, Sizes(), seed)
+    figures = {"planner_runs": counts["runs"]}
+    for stage, model in curriculum_in(out).tune().items():
+        figures |= kept(out / f"right-{stage}.json", partial(_right_plans, stage, model, seed))
+    return figures
+
+
+def _right_plans(stage: str, model: str, seed: int) -> Figures:
+    """On the tasks of bench long, whose wordings are in no training text."""
+    known, right = Knowledge.load(), 0
+    with llama_server(model) as endpoint:
+        dialogue = Dialogue(ModelClient(endpoint), known, tuned=stage != "untuned")
+        for task in (long_task(seed, number) for number in range(_HELD_OUT)):
+            table = Table(known, map(as_seen, task.bodies))
+            steps = proposed(dialogue, task.instruction, table)
+            right += (good := is_right(task, steps, table))
+            progress(f"{stage}: {task.instruction} -> {'right' if good else [s.description for s in steps]}")
+    return {f"plans_right_{stage}": right / _HELD_OUT}

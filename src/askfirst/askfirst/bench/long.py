@@ -19,10 +19,7 @@ from askfirst.report import progress
 from askfirst.simulation import simulation
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.model_client import ModelClient
-from askfirst_core.robot import load_robot
-from askfirst_core.skills import load_skills
 from askfirst_core.storage import write_atomically
-from askfirst_core.things import load_things
 from askfirst_learning.planner.model_server import llama_server
 from askfirst_sim.long_tasks import long_task
 from introplan_planner.loading import load_planner
@@ -46,7 +43,7 @@ def run(arguments: argparse.Namespace, out: Path) -> Figures:
         for n in range(arguments.tasks)
         for disturbed in (False, True)
     ]
-    known = Knowledge(load_robot(), load_skills(), load_things())
+    known = Knowledge.load()
     tasks = (long_task(seed, number) for number in range(_PLANNED_TASKS))
     finished = _finished(out)
     figures = _kept(

@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from askfirst_learning.desk import Desk
 from askfirst_core.errors import AskfirstError
 from askfirst_core.options import Option
-from askfirst_core.scene import Box, SceneObject
+from askfirst_learning.desk import Desk
 from askfirst_sim.long_tasks import LongTask
-from askfirst_sim.scenes import Body
+from askfirst_sim.tables import as_seen
 from introplan_planner.planner import Planner
 from plan_act_executor.steps.decisions import Decisions
 from plan_act_executor.steps.embedded import EmbeddedStepPlanner, readings
@@ -23,12 +22,6 @@ from plan_act_executor.steps.verification import unmet, unrecovered
 from plan_act_executor.task import Task
 
 Steps = list[Option]
-
-
-def as_seen(body: Body) -> SceneObject:
-    size = tuple(body.shape.mesh.extents.tolist())
-    box = Box((*body.xy_m, body.base_m + body.height_m / 2), size, body.yaw_rad)
-    return SceneObject(body.name, body.name, box, body.shape.hollow and not body.shape.part)
 
 
 def begin(task: LongTask, known: Knowledge, planner: Planner) -> tuple[Task, Progress]:

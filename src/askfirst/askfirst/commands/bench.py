@@ -5,10 +5,13 @@ import importlib
 import json
 
 from askfirst.report import Report, output_folder, progress
+from askfirst.training_libraries import require_training_libraries
 
 
 def run(arguments: argparse.Namespace) -> Report:
     out = output_folder(arguments.out)
+    if arguments.name == "learning":
+        require_training_libraries()
     figures = importlib.import_module(f"askfirst.bench.{arguments.name}").run(arguments, out)
     (out / "figures.json").write_text(json.dumps(figures, indent=2) + "\n")
     progress(f"Details are in {out}")

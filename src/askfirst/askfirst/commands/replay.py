@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from askfirst_learning.desk import Desk
 from askfirst.dialogue import printable
 from askfirst.node_settings import parameters_from
 from askfirst.recorded import situation_of
@@ -15,9 +14,7 @@ from askfirst_core.episodes.library import Library
 from askfirst_core.episodes.reading import Episode
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.options import NONE
-from askfirst_core.robot import load_robot
-from askfirst_core.skills import load_skills
-from askfirst_core.things import load_things
+from askfirst_learning.desk import Desk
 from introplan_planner.loading import load_planner
 from introplan_planner.planner import Planner
 from introplan_planner.situation import Situation
@@ -104,7 +101,7 @@ def _planned_again(
     task = Task(
         instruction, desk, lambda *_: None, lambda: None, replanning=settings.replanning, dry_run=True
     )
-    known, problem = Knowledge(load_robot(settings.robot), load_skills(), load_things()), ""
+    known, problem = Knowledge.load(settings.robot), ""
     try:
         Run(task, known, desk, StepPlanners(settings, known)).run()
     except AskfirstError as error:

@@ -16,6 +16,7 @@ from .logs import last_line
 
 _SCRIPTS = DATA.parent
 _INSTALLER = "py-rattler==0.30.0"
+_PIP = ["-m", "pip", "install", "--disable-pip-version-check", "--no-input", "--no-user"]
 _MIN_GLIBC = (2, 35)
 _NEEDED_GB = 12
 _PROGRESS_PERIOD_S = 15
@@ -49,7 +50,6 @@ def require_supported_platform() -> None:
 def stages(runtime: Runtime, with_tools: bool) -> list[Stage]:
     cache, prefix, python, inside = runtime.cache, runtime.prefix, runtime.python, runtime.environment()
     installer = cache / _INSTALLER.replace("==", "-")
-    pip = ["-m", "pip", "install", "--disable-pip-version-check", "--no-input", "--no-user"]
     outside = {**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"}
     requirements = [DATA / "requirements.txt", DATA / "constraints.txt"]
 
@@ -70,14 +70,14 @@ def stages(runtime: Runtime, with_tools: bool) -> list[Stage]:
     return [
         Stage(
             "Fetching the package installer",
-            [sys.executable, *pip, "--upgrade", "--target", installer, _INSTALLER],
+            [sys.executable, *_PIP, "--upgrade", "--target", installer, _INSTALLER],
             outside,
             installer / ".finished",
         ),
         conda("Python, Gazebo and PyTorch", prefix, "conda.txt", "conda-constraints.txt"),
         Stage(
             "Installing ROS 2 and libraries from PyPI",
-            [python, *pip, "--no-compile", "-r", requirements[0], "-c", requirements[1]],
+            [python, *_PIP, "--no-compile", "-r", requirements[0], "-c", requirements[1]],
             {**inside, "PIP_REQUIRE_VIRTUALENV": "0"},
             prefix / ".pip-finished",
             digest(requirements),
@@ -101,9 +101,26 @@ def stages(runtime: Runtime, with_tools: bool) -> list[Stage]:
 def ensure(runtime: Runtime, with_tools: bool = False) -> None:
     """Run the stages that have not finished."""
     require_supported_platform()
-    import fcntl  # Absent on Windows, which must get the sentence above.
+    _finish(stages(runtime, with_tools), runtime)
 
-    plan = stages(runtime, with_tools)
+
+def ensure_training(runtime: Runtime) -> None:
+    listed: list[str | Path] = [
+        "--no-deps",
+        "--upgrade",
+        "--target",
+        runtime.training,
+        "-r",
+        DATA / "training.txt",
+    ]
+    inside = {**runtime.environment(), "PIP_REQUIRE_VIRTUALENV": "0"}
+    title, stamp = "Installing the training libraries from PyPI", runtime.training / ".finished"
+    _finish([Stage(title, [runtime.python, *_PIP, *listed], inside, stamp)], runtime)
+
+
+def _finish(plan: list[Stage], runtime: Runtime) -> None:
+    import fcntl  # Absent on Windows, which must first get the sentence about platforms.
+
     if all(stage.finished() for stage in plan):
         return
     if any(character.isspace() for character in str(runtime.cache)):

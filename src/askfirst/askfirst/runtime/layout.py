@@ -41,6 +41,11 @@ class Runtime:
     def python(self) -> Path:
         return self.prefix / "bin" / "python"
 
+    @property
+    def training(self) -> Path:
+        """Apart from the rest, since other libraries would import these wherever they could."""
+        return self.prefix / "training" / digest([DATA / "training.txt"])
+
     def environment(self) -> dict[str, str]:
         installed = self.interfaces / "install"
         packages = sorted(p.parent for p in (WORKSPACE / "src").glob("*/setup.py"))

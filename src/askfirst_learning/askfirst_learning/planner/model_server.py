@@ -23,7 +23,7 @@ def llama_server(name: str = SMALL_MODEL) -> Iterator[Endpoint]:
     """llama.cpp's server, which gives log-probabilities, enforces schemas, and reads pictures for a VLM."""
     from askfirst_learning import gguf_files  # Imports torch.
 
-    folder = _downloaded(name)
+    folder = model_folder(name)
     command = ["llama-server", "-m", str(gguf_files.language_model(folder)), "-c", "8192", "-np", "4"]
     # One thread: its workers spin while they wait, which is very slow on a busy machine.
     command += ["-t", "1", "-fa", "on", "--no-webui"]
@@ -36,7 +36,7 @@ def llama_server(name: str = SMALL_MODEL) -> Iterator[Endpoint]:
 @contextlib.contextmanager
 def transformers_server(name: str = SMALL_MODEL) -> Iterator[Endpoint]:
     """Hugging Face's server, which gives no log-probabilities."""
-    folder = str(_downloaded(name))
+    folder = str(model_folder(name))
     with _serving(
         ["transformers", "serve", folder, "--device", "cpu", "--dtype", "float32"], folder
     ) as endpoint:
@@ -77,9 +77,12 @@ def _healthy(port: int) -> bool:
     return False
 
 
-def _downloaded(name: str) -> Path:
+def model_folder(name: str) -> Path:
+    """Of a model on the hub, or of one that was tuned here."""
     from huggingface_hub import snapshot_download
 
+    if (Path(name) / "model.safetensors").exists():
+        return Path(name)
     folder = cache_dir("models") / name
     if not (folder / ".finished").exists():
         snapshot_download(

@@ -43,20 +43,20 @@ class RosPeers:
         self._find = ActionClient(node, FindAffordance, "find_affordance", callback_group=group)
         self._results = node.create_publisher(StepResult, "step_results", 10)
         self._help = HelpLine(node)
-        self._marked, self._looked_s, self._changed = Image(), 0.0, threading.Condition()
+        self._marked, self.looked_s, self._changed = Image(), 0.0, threading.Condition()
         if pictures:
             node.create_subscription(Image, "marked_image", self._on_marked, latched(), callback_group=group)
 
     def look(self, task: Task, skip_names: bool = False, phrases: Sequence[str] = ()) -> list[SceneObject]:
         request = DescribeScene.Request(skip_names=skip_names, phrases=list(phrases), inquiry=_inquiry(task))
         reply = call(self._describe, request, self._timeout_s, task.check)
-        self._looked_s = seconds(reply.header.stamp)
+        self.looked_s = seconds(reply.header.stamp)
         return _taken_in(task, reply)
 
     def picture(self, task: Task) -> bytes:
         with self._changed:
             if not self._changed.wait_for(
-                lambda: self._marked.width and seconds(self._marked.header.stamp) >= self._looked_s,
+                lambda: self._marked.width and seconds(self._marked.header.stamp) >= self.looked_s,
                 _PICTURE_TIMEOUT_S,
             ):
                 raise AskfirstError(

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from askfirst_core.errors import AskfirstError, Code
@@ -53,6 +54,16 @@ class EmbeddedStepPlanner:
 
     def act(self, step: Option, progress: Progress) -> Option:
         return step
+
+    def passes(self, steps: Sequence[Option], progress: Progress) -> bool:
+        """Whether another planner's steps do what this one reads in the instruction, and no more."""
+        try:
+            own = self.plan(progress)
+        except (Unreadable, NotSeen):
+            return False
+        wants = outstanding(self.goal(progress).wants, progress)
+        faults = (check(steps, wants, progress.now) for check in (unmet, unrecovered))
+        return not (own.doubt or any(faults))
 
     def goal(self, progress: Progress) -> Goal:
         """The conditions that the instruction sets. Objects that have come into view since count too."""

@@ -13,6 +13,7 @@ from askfirst_core.options import Option
 from askfirst_core.words import singular, split_words
 from plan_act_executor.steps.decisions import Decisions
 from plan_act_executor.steps.dialogue import Dialogue
+from plan_act_executor.steps.embedded import EmbeddedStepPlanner
 from plan_act_executor.steps.english import ENGLISH
 from plan_act_executor.steps.plans import Plan, Progress, StepPlanner
 from plan_act_executor.steps.selection import Candidate, Verification, leaders, settle
@@ -70,11 +71,15 @@ class LlmStepPlanner:
         picture: bool,
         executor: bool,
         one_step: StepPlanner | None,
+        checker: EmbeddedStepPlanner | None = None,
     ) -> None:
-        """`one_step` takes over an instruction of one step, unless the model is to see the picture."""
+        """`one_step` takes over an instruction of one step, unless the model is to see the picture.
+
+        `checker` verifies the plans of a model that was tuned to plan, and cannot be trusted to judge.
+        """
         self._task, self._dialogue, self._decisions = task, dialogue, decisions
         self._method, self._samples, self._picture, self._executor = method, samples, picture, executor
-        self._one_step = one_step
+        self._one_step, self._checker = one_step, checker
         self._promised: dict[str, Option] | None = None  # The first plan's last step for each object.
         self._delegated = False
 
@@ -147,6 +152,9 @@ class LlmStepPlanner:
     def _scored(self, plan: Plan, votes: float, progress: Progress) -> Candidate:
         asked = self._dialogue, self._task.instruction, plan.steps, progress
         self._task.check()
+        if self._checker:
+            passed = float(self._checker.passes(plan.steps, progress))
+            return Candidate(plan, votes, passed, passed)
         recovered = masked(*asked) if self._method in ("both", "masked") else 0.0
         judged = true_false(*asked) if self._method in ("both", "true_false") or recovered is None else 0.0
         return Candidate(plan, votes, judged, judged if recovered is None else recovered)

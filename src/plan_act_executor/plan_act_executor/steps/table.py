@@ -7,10 +7,10 @@ from typing import get_args
 
 from askfirst_core.options import USER, Option
 from askfirst_core.relations import rests_on
-from askfirst_core.robot import RobotProfile
+from askfirst_core.robot import DEFAULT_ROBOT, RobotProfile, load_robot
 from askfirst_core.scene import SceneObject
-from askfirst_core.skills import Placement, Skill
-from askfirst_core.things import Things
+from askfirst_core.skills import Placement, Skill, load_skills
+from askfirst_core.things import Things, load_things
 from plan_act_executor.effects import holds
 
 PLACEMENTS = get_args(Placement)
@@ -22,6 +22,10 @@ class Knowledge:
     robot: RobotProfile
     skills: dict[str, Skill]
     things: Things
+
+    @classmethod
+    def load(cls, robot: str = DEFAULT_ROBOT) -> "Knowledge":
+        return cls(load_robot(robot), load_skills(), load_things())
 
     def effect(self, step: Option) -> str:
         return self.skills[step.skill].effect

@@ -1,0 +1,1 @@
+"""Plan-and-Act's synthetic data, and fine-tuning a step planner on it."""

@@ -1,0 +1,62 @@
+"""Fine-tunes a small open model on chats, with transformers' Trainer."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from transformers import (
+    AutoModelForCausalLM,
+    AutoTokenizer,
+    DataCollatorForSeq2Seq,
+    Trainer,
+    TrainingArguments,
+)
+from transformers.trainer_utils import get_last_checkpoint
+
+from askfirst_core.model_client import Messages
+
+_BATCH = 4
+_UNSCORED = -100
+_STEPS_BETWEEN_SAVES = 50
+
+
+def tune(base: Path, chats: Sequence[Messages], folder: Path, epochs: int, seed: int) -> None:
+    """Only the replies are scored. An interrupted run goes on from its last checkpoint."""
+    draft = folder.with_suffix(".part")
+    draft.mkdir(exist_ok=True)
+    model = AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32)
+    model.get_input_embeddings().requires_grad_(False)  # A fifth of the work, and no word is new.
+    on_gpu = torch.cuda.is_available()
+    settings = TrainingArguments(
+        output_dir=str(draft),
+        num_train_epochs=epochs,
+        per_device_train_batch_size=_BATCH,
+        learning_rate=3e-4,
+        warmup_steps=5,
+        train_sampling_strategy="group_by_length",
+        use_cpu=not on_gpu,
+        bf16=torch.cuda.is_bf16_supported() if on_gpu else torch.cpu._is_avx512_bf16_supported(),
+        optim="adamw_torch_fused",
+        save_steps=_STEPS_BETWEEN_SAVES,
+        save_total_limit=1,
+        logging_steps=_STEPS_BETWEEN_SAVES // 2,
+        disable_tqdm=True,
+        report_to="none",
+        seed=seed,
+    )
+    tokenizer, examples = AutoTokenizer.from_pretrained(base), []
+    for chat in chats:
+        asked = tokenizer.apply_chat_template(chat[:-1], add_generation_prompt=True)["input_ids"]
+        reply = tokenizer(chat[-1]["content"] + tokenizer.eos_token)["input_ids"]
+        examples.append({"input_ids": asked + reply, "labels": [_UNSCORED] * len(asked) + reply})
+    # With few different shapes, the CPU's matrix kernels are compiled less often.
+    batches = DataCollatorForSeq2Seq(tokenizer, pad_to_multiple_of=8)
+    trainer = Trainer(model, settings, batches, examples)
+    trainer.train(get_last_checkpoint(draft))
+    model.to(torch.bfloat16).save_pretrained(draft)
+    for path in base.glob("*.json"):  # As the base has them, which is how the converter reads them.
+        shutil.copyfile(path, draft / path.name)
+    for checkpoint in draft.glob("checkpoint-*"):
+        shutil.rmtree(checkpoint)
+    draft.rename(folder)

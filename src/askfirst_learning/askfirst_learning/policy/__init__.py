@@ -1,0 +1,1 @@
+"""MOKA's distillation: successful episodes as a dataset, and a policy cloned from them."""

@@ -1,0 +1,1 @@
+"""A visuomotor policy, distilled from the stack's own successful steps."""

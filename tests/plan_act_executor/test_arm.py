@@ -10,6 +10,8 @@ from std_srvs.srv import SetBool
 
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.ros.waiting import call
+from askfirst_core.storage import RESTARTED_VARIABLE
+from plan_act_executor.ros.brake import Brake
 
 
 def code_of(action, *arguments):
@@ -106,3 +108,30 @@ def test_nothing_moves_on_fresh_hardware_or_without_the_watchdog(rig, changes, w
     with pytest.raises(AskfirstError, match=cause):
         cell.swing(1.0)
     assert not cell.controller.commands
+
+
+def test_the_arm_is_never_told_to_hold_at_a_position_that_it_has_left(rig):
+    cell = rig(watchdog=False)
+    brake = Brake(cell.node, cell.controller.robot, cell.arm.joints)
+    cell.controller.reports = False
+    cell.until(lambda: cell.arm.joints.silent_s() > 0.6)
+    cell.controller.joints[0] = 0.5
+    brake.apply()
+    cell.controller.reports = True
+    cell.until(lambda: brake.catch_up() or cell.controller.commands)
+    assert [command.points[0].positions[0] for command in cell.controller.commands] == [0.5]
+
+
+def test_states_from_before_the_clock_jumped_back_are_forgotten(rig):
+    cell = rig(watchdog=False)
+    cell.controller.now_s = 100.0
+    cell.until(lambda: cell.arm.state().stamp_s > 100)
+    cell.controller.now_s = 1.0
+    cell.until(lambda: cell.arm.state().stamp_s < 100)
+    assert cell.arm.joints.nearest(100.0).stamp_s < 50
+
+
+def test_a_restarted_watchdog_is_disarmed_even_in_simulation(rig, monkeypatch):
+    monkeypatch.setenv(RESTARTED_VARIABLE, "1")
+    with pytest.raises(AskfirstError, match="watchdog was restarted"):
+        rig().swing(1.0)

@@ -62,9 +62,12 @@ def test_stale_or_blank_depth_is_a_danger(ros, path):
     node = rclpy.create_node("executor", context=ros)
     joints = SimpleNamespace(latest=lambda: ArmState(10.0, HOME, 0.08))
     lookout = DepthLookout(node, ROBOT, joints, max_age_s=0.5)
-    for stamp_s, reason in ((9.0, "1.0 s old"), (9.9, "nearly empty")):
+    for stamp_s, reason in ((9.0, "1.0 s old"), (12.0, "2.0 s ahead"), (9.9, "nearly empty")):
         lookout._depth = Image(header=Header(stamp=time_to_msg(stamp_s)))
         assert reason in lookout.danger(Expected(), lambda _: path.positions_rad)
+    for stamp_s in (9.0, 10.0):  # The same picture, stamped anew.
+        lookout._on_depth(Image(header=Header(stamp=time_to_msg(stamp_s)), data=b"depth"))
+    assert "1.0 s old" in lookout.danger(Expected(), lambda _: path.positions_rad)
     node.destroy_node()
 
 

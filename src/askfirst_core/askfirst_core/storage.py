@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 RUN_VARIABLE = "ASKFIRST_RUN"
+RESTARTED_VARIABLE = "ASKFIRST_RESTARTED"  # Set for a node that takes the place of one that died.
 
 
 def cache_dir(name: str) -> Path:

@@ -1,5 +1,6 @@
 """The arm's measured state."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -19,6 +20,7 @@ from askfirst_core.ros.conversions import seconds
 
 _SILENCE_S = 3.0
 _POLL_S = 0.02
+_JUMP_S = 0.1
 
 
 class JointMonitor:
@@ -28,7 +30,7 @@ class JointMonitor:
         self._robot = robot
         self._positions: dict[str, float] = {}
         self._states: deque[ArmState] = deque(maxlen=2000)
-        self._changed = threading.Condition()
+        self._changed, self._heard_at = threading.Condition(), -np.inf
         self._subscription = node.create_subscription(
             JointState,
             robot.joint_states,
@@ -41,10 +43,13 @@ class JointMonitor:
         with self._changed:
             return self._states[-1] if self._states else None
 
+    def silent_s(self) -> float:
+        return time.monotonic() - self._heard_at
+
     def next(self, timeout_s: float = _SILENCE_S, check: Callable[[], None] = lambda: None) -> ArmState:
         """A state that arrives after this call. `check` may raise to end the wait early."""
-        known, deadline = self.latest(), time.monotonic() + timeout_s
-        while time.monotonic() < deadline:
+        known = self.latest()
+        for _ in range(math.ceil(timeout_s / _POLL_S)):  # Counted, so that a stall of our own is no silence.
             with self._changed:
                 if self._changed.wait_for(lambda: self.latest() is not known, _POLL_S):
                     return self._states[-1]
@@ -79,6 +84,11 @@ class JointMonitor:
                 np.array([self._positions[name] for name in arm]),
                 self._robot.gripper.width_m([self._positions[name] for name in gripper]),
             )
+            state = ArmState(seconds(message.header.stamp), joints, width)
             with self._changed:
-                self._states.append(ArmState(seconds(message.header.stamp), joints, width))
+                # After the clock has jumped back, old states would pass for those of a frame's moment.
+                if self._states and state.stamp_s < self._states[-1].stamp_s - _JUMP_S:
+                    self._states.clear()
+                self._states.append(state)
+                self._heard_at = time.monotonic()
                 self._changed.notify_all()

@@ -66,6 +66,10 @@ class SupervisedArm:
                 finally:
                     if faulted or not rested:
                         self._watchdog.disarm()
+                if not (faulted or rested):
+                    raise AskfirstError(
+                        Code.ARM_FAULT, "The arm was not seen to come to rest, and is disarmed; check it."
+                    ) from error
                 raise
 
     def _run(self, trajectory: Trajectory, state: ArmState, check: Callable[[], None]) -> None:
@@ -83,10 +87,12 @@ class SupervisedArm:
 
     def _halt(self) -> bool:
         """Whether the arm came to rest. A goal that was still on its way needs the brake again."""
+        self._watchdog.outwait_stall()
         with contextlib.suppress(AskfirstError):
             for _ in range(_BRAKINGS):
                 self._brake.apply()
                 state = braked = self.joints.next()
+                self._brake.catch_up()
                 while state.stamp_s < braked.stamp_s + BRAKING_S:
                     state = self.joints.after(state)
                     if at_rest(self.joints.since(braked.stamp_s)) and self._idle(state):

@@ -31,13 +31,12 @@ class DepthLookout:
         self._judged: tuple[Image | None, Expected | None, str] = (None, None, "")
         group = MutuallyExclusiveCallbackGroup()
         self._transforms = Transforms(node, group, robot)
-        for kind, topic, name in (
-            (Image, robot.camera.depth, "_depth"),
-            (CameraInfo, robot.camera.info, "_info"),
+        self._noisy = not (robot.gazebo and robot.gazebo.ros2_control)
+        for kind, topic, receive in (
+            (Image, robot.camera.depth, self._on_depth),
+            (CameraInfo, robot.camera.info, partial(setattr, self, "_info")),
         ):
-            node.create_subscription(
-                kind, topic, partial(setattr, self, name), qos_profile_sensor_data, callback_group=group
-            )
+            node.create_subscription(kind, topic, receive, qos_profile_sensor_data, callback_group=group)
 
     def remember(self) -> None:
         state = self._joints.next()
@@ -51,11 +50,17 @@ class DepthLookout:
         depth = self._depth
         assert depth
         stamp_s, now = seconds(depth.header.stamp), self._joints.latest() or self._joints.next()
-        if now.stamp_s - stamp_s > self._max_age_s:
-            return f"The camera's last depth frame is {now.stamp_s - stamp_s:.1f} s old."
+        if abs(age_s := now.stamp_s - stamp_s) > self._max_age_s:  # One from the future would never age.
+            when = "old" if age_s > 0 else "ahead of the arm's clock"
+            return f"The camera's last depth frame is {abs(age_s):.1f} s {when}."
         if self._judged[0] is not depth or self._judged[1] is not expected:
             self._judged = (depth, expected, self._judge(depth, expected, ahead(now.joints_rad)))
         return self._judged[2]
+
+    def _on_depth(self, depth: Image) -> None:
+        """Noise makes each frame differ. A driver that has lost its camera may stamp the last one anew."""
+        if not (self._noisy and self._depth and memoryview(depth.data) == memoryview(self._depth.data)):
+            self._depth = depth
 
     def _judge(self, depth: Image, expected: Expected, ahead_rad: np.ndarray) -> str:
         if not (cloud := self._cloud(depth)):

@@ -1,5 +1,6 @@
 """The arm_watchdog node. It runs on the arm's host, keeps the armed state, and halts the arm by itself."""
 
+import os
 import time
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,6 +23,7 @@ from askfirst_core.ros.diagnostics import diagnose
 from askfirst_core.ros.joints import JointMonitor
 from askfirst_core.ros.nodes import NAMESPACE, declare_settings, run_node
 from askfirst_core.ros.qos import latched
+from askfirst_core.storage import RESTARTED_VARIABLE
 from plan_act_executor.ros.brake import BRAKING_S, Brake
 from plan_act_executor.silence import Silence
 from plan_act_executor.tracking import at_rest
@@ -56,7 +58,10 @@ class WatchdogNode(Node):
         self._halt: _Halt | None = None
         self._unhealthy = ""
         self._armed = self.create_publisher(Status, "armed", latched())
-        self._set_disarmed("" if robot.simulated else "The arm starts disarmed")
+        if os.environ.get(RESTARTED_VARIABLE):  # It cannot know whether a stop was in force.
+            self._set_disarmed("The watchdog was restarted")
+        else:
+            self._set_disarmed("" if robot.simulated else "The arm starts disarmed")
         self._halts = self.create_publisher(Status, "halts", 10)
         self.create_subscription(Empty, "heartbeat", self._on_heartbeat, qos_profile_sensor_data)
         if health := robot.arm.health:
@@ -129,6 +134,7 @@ class WatchdogNode(Node):
             self._disarm(Code.ARM_FAULT, "The executor's heartbeat stopped during a motion")
         if halt := self._halt:
             # Disarmed, the arm is the user's to move by other means; we brake only until it first rests.
+            self._brake.catch_up()
             rested = at_rest(self._joints.since(halt.braked_s))
             if rested or halt.waiting.too_long(self._robot_s()):
                 self._halt = None

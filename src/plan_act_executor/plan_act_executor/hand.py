@@ -1,10 +1,11 @@
 """The gripper, and what it holds. Only a planned release or the operator ever opens it on an object."""
 
+import contextlib
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from askfirst_core.config import Strict
 from askfirst_core.errors import AskfirstError, Code
@@ -28,16 +29,27 @@ class _Load(Strict):
     tool_from_box: list[list[float]]
 
 
+class _Opened(Strict):
+    """On disk too, or a restarted executor would close the fingers on what merely stands between them."""
+
+    version: Literal[1] = 1
+    opened_m: float
+
+
 class Hand:
     def __init__(self, gripper: Gripper, arm: Arm, record: Path) -> None:
         self._gripper, self._arm, self._record = gripper, arm, record
         self._known_empty = False
+        self._kept: _Load | _Opened | None = None
+        with contextlib.suppress(OSError, ValidationError):
+            self._kept = TypeAdapter(_Load | _Opened).validate_json(record.read_bytes())
 
     def holding(self) -> bool:
         """Fingers that stand part open may be empty, so they are closed to find out; that drops nothing."""
         width_m = self._arm.state().width_m
         wide_open = width_m > self._gripper.max_width_m - _SHUT_M and not self.load()
-        if not (self._known_empty or wide_open or width_m < _SHUT_M):
+        as_opened = isinstance(self._kept, _Opened) and abs(self._kept.opened_m - width_m) < _SHUT_M
+        if not (self._known_empty or wide_open or as_opened or width_m < _SHUT_M):
             self._arm.grip(-self._gripper.squeeze_m)
             if self._arm.state().width_m >= _SHUT_M:
                 return True
@@ -46,9 +58,7 @@ class Hand:
 
     def load(self) -> Held | None:
         """What was last picked up, if the fingers are still as wide as it."""
-        try:
-            load = _Load.model_validate_json(self._record.read_bytes())
-        except (FileNotFoundError, ValidationError):
+        if not isinstance(load := self._kept, _Load):
             return None
         same = abs(load.width_m - self._arm.state().width_m) < _SAME_LOAD_M
         return Held(load.size_m, np.array(load.tool_from_box)) if same else None
@@ -56,24 +66,32 @@ class Hand:
     def open(self, width_m: float) -> None:
         self._arm.grip(width_m)
         self._known_empty = True
-        self._record.unlink(missing_ok=True)
+        self._keep(_Opened(opened_m=width_m))
 
-    def close(self, load: Held | None) -> None:
-        """`load` is what the fingers are to carry."""
+    def close(self, load: Held | None, width_m: float = 0.0) -> None:
+        """`load` is what the fingers are to carry, and `width_m` where they should meet it."""
         self._known_empty = False
+        if load and width_m:  # The fingers go on closing if the executor dies.
+            self._note(load, width_m)
         self._arm.grip(-self._gripper.squeeze_m)
         if load:
-            record = _Load(
-                width_m=self._arm.state().width_m,
-                size_m=load.size_m,
-                tool_from_box=load.tool_from_box.tolist(),
-            )
-            write_atomically(self._record, record.model_dump_json().encode())
+            self._note(load, self._arm.state().width_m)
+
+    def _note(self, load: Held, width_m: float) -> None:
+        self._keep(_Load(width_m=width_m, size_m=load.size_m, tool_from_box=load.tool_from_box.tolist()))
+
+    def _keep(self, kept: _Load | _Opened) -> None:
+        self._kept = kept
+        try:
+            write_atomically(self._record, kept.model_dump_json().encode())
+        except OSError:  # A full disk must not strand an object in the hand.
+            with contextlib.suppress(OSError):
+                self._record.unlink()
 
     def prepare(self, move: Move, load: Held | None) -> None:
         """Do what the move asks of the fingers first."""
         if move.first == "close":
-            self.close(load)
+            self.close(load, move.world.width_m)
         elif move.first:
             self.open(0.0 if move.first == "shut" else move.world.width_m)
 

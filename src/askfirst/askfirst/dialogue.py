@@ -43,6 +43,11 @@ class Operator:
         self.first.setdefault(stage, time.monotonic())
         self._write(f"{time.monotonic() - self._started:5.1f} s  {stage:<8} {printable(detail)}")
 
+    def follow(self, task_id: str, stage: str, detail: str) -> None:
+        """Hears each stage of the task. A question is shown when it comes with its options."""
+        if stage not in ("start", "ask"):
+            self.note(stage, detail)
+
     def answers(self, question: Question) -> Iterator[str]:
         """Replies, for as long as the caller wants another."""
         self.note("question", question.text)

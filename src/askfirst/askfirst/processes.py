@@ -7,16 +7,17 @@ import os
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import cast
 
 from askfirst.runtime.logs import last_line
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.storage import RESTARTED_VARIABLE
 
 _PR_SET_PDEATHSIG = 1
 _GRACE_S = 4.0
-_TRIAL_S = 30.0
+TRIAL_S = 30.0
 _INTERRUPTS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
 
@@ -65,21 +66,35 @@ class Processes(contextlib.AbstractContextManager):
         if optional:
             self._optional.add(name)
 
-    def check(self, revive: Collection[str] = (), tell: Callable[[str], None] = lambda _: None) -> None:
-        """Raises if one has ended. Those to `revive` start again, unless that was tried only a moment ago."""
-        for name, process in list(self.running.items()):
-            if process.poll() is None or name in self._optional:
-                continue
-            started_at, environment = self._starts[name]
-            if name in revive and time.monotonic() > started_at + _TRIAL_S:
-                tell(f"{name} ended with status {process.returncode}, and is started again.")
-                self.start(name, cast(list[str], process.args), environment, again=True)
-            else:
-                log = self._logs / f"{name}.log"
-                last = last_line(log)[:200]
-                raise AskfirstError(
-                    Code.UNAVAILABLE, f"{name} ended with status {process.returncode} ({last}); see {log}."
-                )
+    def check(self) -> None:
+        """Raises if one has ended."""
+        if ended := self._ended():
+            raise self._failure(ended[0])
+
+    def revive(self, tell: Callable[[str], None]) -> list[str]:
+        """Starts again those that have ended, and names them. Raises if that was tried only a moment ago."""
+        ended = self._ended()
+        for name in ended:
+            process, (started_at, environment) = self.running[name], self._starts[name]
+            if time.monotonic() < started_at + TRIAL_S:
+                raise self._failure(name)
+            tell(f"{name} ended with status {process.returncode}, and is started again.")
+            command, environment = cast(list[str], process.args), {**environment, RESTARTED_VARIABLE: "1"}
+            self.start(name, command, environment, stop=self._stop_signals[name], again=True)
+        return ended
+
+    def _ended(self) -> list[str]:
+        return [
+            name
+            for name, one in self.running.items()
+            if one.poll() is not None and name not in self._optional
+        ]
+
+    def _failure(self, name: str) -> AskfirstError:
+        log, status = self._logs / f"{name}.log", self.running[name].returncode
+        return AskfirstError(
+            Code.UNAVAILABLE, f"{name} ended with status {status} ({last_line(log)[:200]}); see {log}."
+        )
 
     def __exit__(self, *_: object) -> None:
         with uninterrupted():

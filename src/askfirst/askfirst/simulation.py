@@ -20,6 +20,7 @@ from askfirst.stack import (
     BRIDGE,
     CONSOLE,
     ENVIRONMENT,
+    GAZEBO,
     NODES,
     PLANNER,
     WATCHDOG,
@@ -33,8 +34,10 @@ from askfirst_core.robot import DEFAULT_ROBOT, RobotProfile, load_robot
 from askfirst_core.ros.nodes import NAMESPACE
 from askfirst_sim.descriptions import GUI_COMMAND, server_command, write_world
 from askfirst_sim.gazebo import Gazebo
+from askfirst_sim.scenes import Body
 
 _START_TIMEOUT_S = 240.0
+_DISCOVERY_S = 3.0  # Until then, a request may still go to the simulator that died.
 
 
 @dataclass(frozen=True)
@@ -44,17 +47,23 @@ class Simulation:
     client: StackClient
     gazebo: Gazebo
 
+    def start_over(self, bodies: list[Body]) -> None:
+        """Waits for a simulator that was started again, and sets its table."""
+        self.gazebo.models.clear()
+        self.gazebo.wait(_DISCOVERY_S)
+        self.gazebo.set_table(bodies)
+
 
 @contextlib.contextmanager
 def bare_gazebo(
-    robot: RobotProfile, logs: Path, speed: float, frame_rate_hz: float
+    robot: RobotProfile, logs: Path, speed: float, frame_rate_hz: float, contacts: bool = False
 ) -> Iterator[tuple[Processes, Gazebo]]:
     """The simulator alone. `speed` caps simulated seconds per real second."""
     with _sandbox(logs) as (processes, scratch):
-        world = write_world(robot, scratch, speed, frame_rate_hz)
+        world = write_world(robot, scratch, speed, frame_rate_hz, contacts=contacts)
         # Gazebo has nothing to save, and its renderer can crash or hang in an orderly shutdown.
         processes.start(
-            "gazebo",
+            GAZEBO,
             server_command(world),
             {"XDG_RUNTIME_DIR": str(scratch), "HOME": str(scratch)},
             stop=signal.SIGKILL,
@@ -71,6 +80,8 @@ def simulation(
     parameters: Parameters | None = None,
     robot_name: str = DEFAULT_ROBOT,
     nodes: Sequence[StackNode] = NODES,
+    bridge: StackNode = BRIDGE,
+    contacts: bool = False,
 ) -> Iterator[Simulation]:
     """The stack, ready, with the arm at home over an empty table. Without `nodes`, only the arm's side."""
     robot = load_robot(robot_name)
@@ -78,8 +89,8 @@ def simulation(
         raise AskfirstError(
             Code.BAD_INPUT, f"Start {robot_name} with: ros2 launch askfirst gazebo.launch.py."
         )
-    with bare_gazebo(robot, logs, speed, frame_rate_hz) as (processes, gazebo):
-        _start(processes, (*nodes, WATCHDOG, BRIDGE), robot_name, parameters or {}, logs)
+    with bare_gazebo(robot, logs, speed, frame_rate_hz, contacts) as (processes, gazebo):
+        _start(processes, (*nodes, WATCHDOG, bridge), robot_name, parameters or {}, logs)
         if robot.move_group:
             arguments = ros_arguments("move_group", move_group_parameters(robot), logs)
             command = [move_group_executable(), *arguments, "-r", f"__ns:=/{NAMESPACE}"]

@@ -28,15 +28,14 @@ class StackNode:
 
 
 PLANNER = StackNode("introplan_planner", "introplan_planner.node")
-NODES = (
-    PLANNER,
-    StackNode("moka_affordance", "moka_affordance.node"),
-    StackNode("plan_act_executor", "plan_act_executor.node"),
-)
+PERCEPTION = StackNode("moka_affordance", "moka_affordance.node")
+EXECUTOR = StackNode("plan_act_executor", "plan_act_executor.node")
+NODES = (PLANNER, PERCEPTION, EXECUTOR)
 CONSOLE = StackNode("askfirst_console", "askfirst_console.node", hears="help_requests")
 RECORDER = StackNode("episode_recorder", "askfirst_console.ros.recorder", hears="help_results")
 WATCHDOG = StackNode("arm_watchdog", "plan_act_executor.ros.watchdog")
 BRIDGE = StackNode("gazebo_bridge", "askfirst_sim.bridge")
+GAZEBO = "gazebo"
 
 
 def launch_file(name: str) -> Path:

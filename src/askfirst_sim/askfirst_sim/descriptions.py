@@ -1,5 +1,6 @@
 """Writes the world and the arm in Gazebo's formats."""
 
+import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -34,8 +35,12 @@ def write_world(
     frame_rate_hz: float,
     bodies: Sequence[Body] = (),
     namespace: str = "/",
+    contacts: bool = False,
 ) -> Path:
-    """The arm, the table and the camera. `speed` caps simulated seconds per real second."""
+    """The arm, the table and the camera. `speed` caps simulated seconds per real second.
+
+    With `contacts`, each of the arm's links reports what it touches.
+    """
     if not robot.gazebo or len(robot.gazebo.servos) != len(robot.arm.joints):
         raise AskfirstError(
             Code.BAD_INPUT,
@@ -51,13 +56,17 @@ def write_world(
     }
     controllers = robot.gazebo.ros2_control and write_controllers(robot, folder)
     _simulated_arm(robot, {**shared, "controllers": controllers, "namespace": namespace}).write(arm)
+    if contacts:
+        arm = _with_contact_sensors(arm)
     textures.wood((200, 178, 146), size=1024, contrast=0.025).save(table)
     body_files = [folder / f"placed_{number}.sdf" for number in range(len(bodies))]
     for body, file in zip(bodies, body_files, strict=True):
         file.write_text(describe_body(body, file.stem, folder))
     template = templates.get_template("world.sdf.jinja")
     world.write_text(
-        template.render(shared, speed=speed, robot_file=arm, table_texture=table, body_files=body_files)
+        template.render(
+            shared, speed=speed, contacts=contacts, robot_file=arm, table_texture=table, body_files=body_files
+        )
     )
     return world
 
@@ -94,6 +103,21 @@ def _simulated_arm(robot: RobotProfile, context: dict[str, Any]) -> ElementTree.
         )
     )
     return ElementTree.ElementTree(urdf)
+
+
+def _with_contact_sensors(urdf: Path) -> Path:
+    """A sensor names its collisions, which get their names only as Gazebo converts the URDF."""
+    sdf = ElementTree.fromstring(
+        subprocess.check_output(["gz", "sdf", "-p", urdf], stderr=subprocess.DEVNULL)
+    )
+    for link in sdf.findall("model/link[collision]"):
+        sensor = ElementTree.SubElement(link, "sensor", name="touch", type="contact")
+        contact = ElementTree.SubElement(sensor, "contact")
+        ElementTree.SubElement(contact, "topic").text = f"{topics.CONTACTS}/{link.attrib['name']}"
+        for collision in link.findall("collision"):
+            ElementTree.SubElement(contact, "collision").text = collision.attrib["name"]
+    ElementTree.ElementTree(sdf).write(path := urdf.with_suffix(".sdf"))
+    return path
 
 
 def _zero_at(joint: ElementTree.Element, angle_rad: float) -> None:

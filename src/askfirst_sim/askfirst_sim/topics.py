@@ -4,4 +4,5 @@ WORLD = "cell"
 JOINTS = "/arm/joint_state"
 ARM = "/arm/trajectory"
 GRIPPER = "/gripper/trajectory"
+CONTACTS = "/arm/contacts"  # With a link's name after it.
 CAMERA = "/camera"

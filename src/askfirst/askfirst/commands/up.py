@@ -10,9 +10,10 @@ from pathlib import Path
 from askfirst.node_settings import parameters_from
 from askfirst.processes import Processes
 from askfirst.report import Report, output_folder, progress
+from askfirst.ros.client import connected
 from askfirst.running import CONSOLE_VARIABLE, claimed
 from askfirst.simulation import hardware, help_service, simulation
-from askfirst.stack import CONSOLE, NODES, PLANNER, RECORDER
+from askfirst.stack import CONSOLE, EXECUTOR, GAZEBO, NODES, RECORDER
 from askfirst_console.settings import PORT, Settings
 from askfirst_console.tokens import load_tokens
 from askfirst_core.config import validated
@@ -58,9 +59,21 @@ def run(arguments: argparse.Namespace) -> Report:
         progress(f"The console is at {address}/#token={token}")
         print("ready", flush=True)
         while True:
-            processes.check([PLANNER.name, CONSOLE.name, RECORDER.name], progress)
+            revived = processes.revive(progress)
+            if GAZEBO in revived:
+                cell.start_over(bodies)
+                progress("The simulator is back, with the arm at home and the scene as it began.")
+            if EXECUTOR.name in revived and not simulated:
+                _disarm(name)
             time.sleep(_POLL_S)
     return Report([{"outcome": "stopped", "robot": name}], "Stopped.")
+
+
+def _disarm(robot_name: str) -> None:
+    """The watchdog notices an executor's death only in a motion. One that is silent moves nothing."""
+    with contextlib.suppress(AskfirstError), connected(load_robot(robot_name)) as client:
+        client.switch("stop", None)
+    progress("The arm is disarmed; check the cell, then run askfirst arm.")
 
 
 def _console_parameters(

@@ -1,16 +1,17 @@
 """A client of a running stack: gives instructions, relays questions, and receives pictures."""
 
 import contextlib
-import queue
+import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 import rclpy
 from askfirst_msgs.action import ExecuteInstruction
-from askfirst_msgs.msg import HelpRequestArray
+from askfirst_msgs.msg import HelpRequestArray, TaskState
 from askfirst_msgs.srv import AnswerHelp, AskForHelp, DescribeScene
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
@@ -19,6 +20,7 @@ from std_srvs.srv import SetBool, Trigger
 
 from askfirst.dialogue import Operator, Question
 from askfirst.outcome import Outcome
+from askfirst.stack import EXECUTOR, PLANNER
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.robot import RobotProfile
 from askfirst_core.ros.actions import ActionClient
@@ -26,11 +28,13 @@ from askfirst_core.ros.conversions import object_from_msg, option_from_msg
 from askfirst_core.ros.images import color_from_msg
 from askfirst_core.ros.joints import JointMonitor
 from askfirst_core.ros.nodes import NAMESPACE, spinning
+from askfirst_core.ros.pulses import Pulses
 from askfirst_core.ros.qos import latched
 from askfirst_core.ros.waiting import call, checked, send_goal, wait_for
 
 _POLL_S = 0.02
 _DISCOVERY_S = 5.0
+_LAST_WORDS_S = 3.0
 
 
 class StackClient(Node):
@@ -39,6 +43,10 @@ class StackClient(Node):
         self._robot = robot
         self.joints = JointMonitor(self, robot)
         self._execute = ActionClient(self, ExecuteInstruction, "execute_instruction")
+        self.pulses = Pulses(self)
+        # Unlike the action's feedback, this topic keeps what was said before we were discovered.
+        self._events: deque[TaskState] = deque(maxlen=1000)
+        self.create_subscription(TaskState, "task", lambda event: self._events.append(event), latched(100))
         self._answer = self.create_client(AnswerHelp, "answer_help")
         self._ask = self.create_client(AskForHelp, "ask_for_help")
         self._describe = self.create_client(DescribeScene, "describe_scene")
@@ -103,28 +111,31 @@ class StackClient(Node):
 
     def do(self, instruction: str, operator: Operator, check: Callable[[], None], **fields: Any) -> Outcome:
         """Run a goal to its end. Ctrl-C cancels it; `check` raises if the stack is lost."""
-        feedback: queue.SimpleQueue = queue.SimpleQueue()
         goal = ExecuteInstruction.Goal(instruction=instruction, **fields)
         self.marked_step = None
         earlier = {request.id for request in self._requests}
-        handle = send_goal(self._execute, goal, "execute_instruction", feedback_callback=feedback.put)
-        finished = handle.get_result_async()
-        announced, relayed = set[str](), dict[str, int]()
+        self.pulses.await_beat(EXECUTOR.name, check)
+        alive = self.pulses.watch(EXECUTOR.name)
+        handle = send_goal(self._execute, goal, "execute_instruction")
+        finished, task_id = handle.get_result_async(), bytes(handle.goal_id.uuid).hex()
+        announced, relayed, deadline = set[str](), dict[str, int](), math.inf
         try:
-            while True:
-                check()
-                try:
-                    event = feedback.get(timeout=_POLL_S).feedback
-                except queue.Empty:
-                    if finished.done():
-                        break
+            while time.monotonic() < deadline:
+                if finished.done():  # The result may overtake the last events.
+                    deadline = min(deadline, time.monotonic() + _LAST_WORDS_S)
                 else:
+                    check()
+                    alive()
+                if self._events:
+                    if (event := self._events.popleft()).id != task_id:
+                        continue
+                    if event.stage == "end":
+                        break
                     if event.stage == "move" and not self.marked_step:
                         self.marked_step = self._marked
                     if event.stage == "ask":
                         announced.add(event.detail)
-                    else:
-                        operator.note(event.stage, event.detail)
+                    operator.follow(task_id, event.stage, event.detail)
                     continue  # What led to a question is shown before it.
                 for request in self._requests:
                     ours = (
@@ -135,8 +146,12 @@ class StackClient(Node):
                     if ours and request.id not in earlier and relayed.get(request.id) != request.revision:
                         relayed[request.id] = request.revision
                         self._relay(request, operator)
+                time.sleep(_POLL_S)
         except KeyboardInterrupt:
             handle.cancel_goal_async()
+        except AskfirstError:
+            handle.cancel_goal_async()  # An executor that was only frozen must not go on by itself.
+            raise
         result = wait_for(finished, 10.0, "execute_instruction").result
         return Outcome(
             result.outcome,
@@ -147,7 +162,7 @@ class StackClient(Node):
             list(map(option_from_msg, result.plan)),
             result.attempts,
             result.planner_calls,
-            bytes(handle.goal_id.uuid).hex(),
+            task_id,
         )
 
     def _relay(self, request: Any, operator: Operator) -> None:
@@ -156,7 +171,7 @@ class StackClient(Node):
 
         for text in operator.answers(_question(request, still_open)):
             try:
-                self.answer(request.id, text)
+                self._insist(request.id, text, still_open)
                 return
             except AskfirstError as error:
                 operator.note("answer", error.message)
@@ -164,6 +179,17 @@ class StackClient(Node):
                     return
         if not operator.others:
             call(self._answer, AnswerHelp.Request(request_id=request.id, abort=True, no_answer=True))
+
+    def _insist(self, request_id: str, text: str, still_open: Callable[[], bool]) -> None:
+        """A planner that dies before it has kept an answer opens the question again when it is back."""
+        try:
+            self.answer(request_id, text)
+        except AskfirstError as error:
+            if error.code is not Code.UNAVAILABLE:
+                raise
+            self.pulses.await_beat(PLANNER.name, lambda: None)
+            if still_open():
+                self.answer(request_id, text)
 
     def _on_requests(self, message: HelpRequestArray) -> None:
         self._requests = message.requests

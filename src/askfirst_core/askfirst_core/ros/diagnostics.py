@@ -1,12 +1,15 @@
 """A node's health on /diagnostics, for rqt_robot_monitor, Foxglove and `doctor`."""
 
+import secrets
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 from askfirst_core.errors import Code
+from askfirst_core.ros.qos import latched
 
 _PERIOD_S = 1.0
 _ERRORS = {
@@ -28,8 +31,15 @@ class Diagnostics:
         self.values: dict[str, Any] = {}
         self.warning = ""  # One that stands whatever the replies are.
         self._node, self._health = node, (DiagnosticStatus.OK, "Running.")
-        self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 1)
-        node.create_timer(_PERIOD_S, self._publish, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", latched())
+        self._life = secrets.token_hex(4)
+        # In a group of its own, since the other nodes take silence for death.
+        node.create_timer(
+            _PERIOD_S,
+            self._publish,
+            MutuallyExclusiveCallbackGroup(),
+            Clock(clock_type=ClockType.STEADY_TIME),
+        )
 
     def record(self, code: str, message: str) -> None:
         if code in _ERRORS | _WARNINGS:
@@ -44,7 +54,11 @@ class Diagnostics:
         values = [KeyValue(key=key, value=str(value)) for key, value in dict(self.values).items()]
         name = self._node.get_fully_qualified_name()
         report = DiagnosticArray(
-            status=[DiagnosticStatus(level=level, name=name, message=message, values=values)]
+            status=[
+                DiagnosticStatus(
+                    level=level, name=name, message=message, hardware_id=self._life, values=values
+                )
+            ]
         )
         report.header.stamp = self._node.get_clock().now().to_msg()
         self._publisher.publish(report)

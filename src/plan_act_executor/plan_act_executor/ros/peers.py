@@ -26,12 +26,14 @@ from askfirst_core.ros.conversions import (
 )
 from askfirst_core.ros.help import HelpLine
 from askfirst_core.ros.images import color_from_msg, picture_to_msg
+from askfirst_core.ros.pulses import Pulses
 from askfirst_core.ros.qos import latched
 from askfirst_core.ros.waiting import call, checked, send_goal, wait_for
 from askfirst_core.scene import SceneObject
 from plan_act_executor.task import Decision, Task
 
 _PICTURE_TIMEOUT_S = 10.0
+_PLANNER, _PERCEPTION = "introplan_planner", "moka_affordance"
 
 
 class RosPeers:
@@ -42,14 +44,15 @@ class RosPeers:
         self._ask = node.create_client(AskForHelp, "ask_for_help", callback_group=group)
         self._find = ActionClient(node, FindAffordance, "find_affordance", callback_group=group)
         self._results = node.create_publisher(StepResult, "step_results", 10)
-        self._help = HelpLine(node)
+        self._help, self._pulses = HelpLine(node), Pulses(node)
+        self._seeing: tuple[Task, Callable[[], None]] | None = None
         self._marked, self.looked_s, self._changed = Image(), 0.0, threading.Condition()
         if pictures:
             node.create_subscription(Image, "marked_image", self._on_marked, latched(), callback_group=group)
 
     def look(self, task: Task, skip_names: bool = False, phrases: Sequence[str] = ()) -> list[SceneObject]:
         request = DescribeScene.Request(skip_names=skip_names, phrases=list(phrases), inquiry=_inquiry(task))
-        reply = call(self._describe, request, self._timeout_s, task.check)
+        reply = call(self._describe, request, self._timeout_s, self._perception(task))
         self.looked_s = seconds(reply.header.stamp)
         return _taken_in(task, reply)
 
@@ -66,11 +69,10 @@ class RosPeers:
 
     def ground(self, task: Task, step: Option) -> tuple[list[SceneObject], list[Affordance]]:
         goal = FindAffordance.Goal(step=option_to_msg(step), inquiry=_inquiry(task))
+        check = self._perception(task)
         handle = send_goal(self._find, goal, "find_affordance")
         try:
-            result = wait_for(
-                handle.get_result_async(), self._timeout_s, "find_affordance", task.check
-            ).result
+            result = wait_for(handle.get_result_async(), self._timeout_s, "find_affordance", check).result
         except AskfirstError:
             handle.cancel_goal_async()
             raise
@@ -83,7 +85,8 @@ class RosPeers:
 
     def consult(self, task: Task, text: str, seen: list[SceneObject]) -> Decision:
         request = AskForHelp.Request(instruction=text, objects=list(map(object_to_msg, seen)), consult=True)
-        return _decision(checked(call(self._ask, request, self._timeout_s, task.check)).prediction_set)
+        check = _both(task.check, self._planner(task))
+        return _decision(checked(call(self._ask, request, self._timeout_s, check)).prediction_set)
 
     def decide(self, task: Task, text: str, seen: list[SceneObject]) -> Option:
         request = AskForHelp.Request(
@@ -94,7 +97,7 @@ class RosPeers:
             picture=picture_to_msg(task.picture),
         )
         # Not interruptible: a request that opens after a cancel must still be closed.
-        reply = checked(call(self._ask, request, self._timeout_s))
+        reply = checked(call(self._ask, request, self._timeout_s, self._planner(task)))
         decision = _decision(reply.prediction_set)
         if decision.verdict == PredictionSet.ACT:
             return decision.offered[0]
@@ -131,14 +134,36 @@ class RosPeers:
             objects=list(map(object_to_msg, seen)),
             picture=picture_to_msg(task.picture),
         )
+        self._pulses.await_beat(_PLANNER, check)
         answer = self._help.ask(request, task.answer_timeout_s, check)
         task.questions += max(answer.questions - 1, 0)
         return option_from_msg(answer.option)
+
+    def _planner(self, task: Task) -> Callable[[], None]:
+        """The check for one call. The planner keeps nothing of a task, so it may restart between calls."""
+        self._pulses.await_beat(_PLANNER, task.check)
+        return self._pulses.watch(_PLANNER)
+
+    def _perception(self, task: Task) -> Callable[[], None]:
+        """The check for a call. A task ends if perception restarts, since ids then mean other objects."""
+        self._pulses.await_beat(_PERCEPTION, task.check)
+        if not (self._seeing and self._seeing[0] is task):
+            self._seeing = (task, self._pulses.watch(_PERCEPTION))
+        (check := _both(task.check, self._seeing[1]))()
+        return check
 
     def _on_marked(self, image: Image) -> None:
         with self._changed:
             self._marked = image
             self._changed.notify_all()
+
+
+def _both(first: Callable[[], None], second: Callable[[], None]) -> Callable[[], None]:
+    def check() -> None:
+        first()
+        second()
+
+    return check
 
 
 def _taken_in(task: Task, reply: Any) -> list[SceneObject]:

@@ -7,8 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from pydantic import BaseModel, ValidationError
 
+from askfirst.bench.faults_models import faulty_model
 from askfirst_core.errors import AskfirstError, Code
-from askfirst_core.model_client import Endpoint, ModelClient, UnusableReply
+from askfirst_core.model_client import Endpoint, ModelClient, UnusableReply, interruptible
 
 HELLO = [{"role": "user", "content": "hello"}]
 
@@ -36,7 +37,7 @@ class Scripted(BaseHTTPRequestHandler):
         status, reply = self.server.script.pop(0)
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
-        self.send_header("retry-after-ms", "1")
+        self.send_header("retry-after", str(self.server.retry_after_s))
         self.end_headers()
         self.wfile.write(json.dumps(reply).encode())
 
@@ -48,6 +49,7 @@ class Scripted(BaseHTTPRequestHandler):
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as served:
         served.script, served.seen, served.finished = [], [], threading.Event()
+        served.retry_after_s = 0
         url = f"http://127.0.0.1:{served.server_port}/v1"
         served.client = lambda cache=None, **more: ModelClient(Endpoint(url=url, model="m", **more), cache)
         threading.Thread(target=served.serve_forever, args=[0.01]).start()
@@ -74,6 +76,8 @@ def test_a_silent_server_meets_the_deadline(server):
     [
         ((200, {"choices": []}), "not a chat completion"),
         ((200, "<html>"), "not a chat completion"),
+        (completion([{"type": "text"}]), "not a chat completion"),
+        ((200, {**completion()[1], "usage": "plenty"}), "not a chat completion"),
         (completion(None, refusal="I cannot"), "declined"),
         (completion(prompt_tokens=100), "longer context"),
     ],
@@ -115,3 +119,22 @@ def test_another_provider_gets_neither_openais_key_nor_unwanted_parameters(serve
     server.script.append(completion())
     server.client(send_temperature=False).complete(HELLO, 5)
     assert server.seen == [("Bearer none", {"model": "m", "messages": HELLO, "max_tokens": 5})]
+
+
+def test_a_reply_that_trickles_meets_the_deadline_and_a_cancel_ends_the_wait_at_once():
+    def cancelled():
+        raise AskfirstError(Code.CANCELLED, "Cancelled.")
+
+    with faulty_model() as faulty:
+        faulty.fault = "drip"
+        with pytest.raises(AskfirstError, match="did not answer within"):
+            ModelClient(Endpoint(url=faulty.url, model="m", timeout_s=0.5, retries=0)).complete(HELLO, 5)
+        with pytest.raises(AskfirstError, match="Cancelled"), interruptible(cancelled):
+            ModelClient(Endpoint(url=faulty.url, model="m")).complete(HELLO, 5)
+
+
+def test_a_rate_limit_that_outlasts_the_deadline_is_not_waited_for(server):
+    server.script, server.retry_after_s = [(429, {})] * 2, 50
+    with pytest.raises(AskfirstError, match="answered 429"):
+        server.client().complete(HELLO, 5)
+    assert len(server.seen) == 1

@@ -1,11 +1,15 @@
 """Chat completions from any OpenAI-compatible endpoint, with short deadlines and an optional disk cache."""
 
+import contextlib
 import hashlib
 import json
 import os
 import re
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +25,9 @@ KEY_VARIABLE = "ASKFIRST_API_KEY"
 CHARS_PER_TOKEN = 4
 _OPENAI_HOST = "api.openai.com"
 _CACHE_VERSION = 1
+_POLL_S = 0.05
+_BACKOFF_S = 0.5
+_PASSING = (408, 409, 429)  # As are those from 500.
 _FENCE = re.compile(r"```\w*\s*(.*)```", re.DOTALL)
 
 Messages = list[dict[str, Any]]
@@ -76,6 +83,19 @@ class Usage:
     completion_tokens: int = 0
 
 
+_check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
+
+
+@contextlib.contextmanager
+def interruptible(check: Callable[[], None]) -> Iterator[None]:
+    """While the block runs, `check` may raise to end this thread's wait for a model."""
+    token = _check.set(check)
+    try:
+        yield
+    finally:
+        _check.reset(token)
+
+
 class ModelClient:
     def __init__(self, endpoint: Endpoint, cache: Path | None = None) -> None:
         import openai  # Slow to import, and most runs use no endpoint.
@@ -89,7 +109,7 @@ class ModelClient:
             base_url=endpoint.url,
             api_key=self._key or "none",
             timeout=endpoint.timeout_s,
-            max_retries=endpoint.retries,
+            max_retries=0,  # Its own would sleep for as long as the server says.
         )
 
     def complete(
@@ -149,18 +169,54 @@ class ModelClient:
             for listener in listeners:
                 listener(exchange)
 
+    def _response(self, request: dict[str, Any]) -> Any:
+        import openai
+
+        for number in range(self.endpoint.retries):
+            pause_s = _BACKOFF_S * 2**number
+            try:
+                return self._attempt(request)
+            except (TimeoutError, openai.APIConnectionError):
+                pass
+            except openai.APIStatusError as error:
+                with contextlib.suppress(KeyError, ValueError):
+                    pause_s = float(error.response.headers["retry-after"])
+                passing = error.status_code in _PASSING or error.status_code >= 500
+                if not (passing and pause_s <= self.endpoint.timeout_s):
+                    raise
+            _wait(Future(), pause_s)
+        return self._attempt(request)
+
+    def _attempt(self, request: dict[str, Any]) -> Any:
+        """On a thread that can be left behind: the library's timeout starts anew with each byte."""
+        reply: Future = Future()
+
+        def ask() -> None:
+            try:
+                reply.set_result(self._client.chat.completions.create(**request))
+            except Exception as error:
+                reply.set_exception(error)
+
+        threading.Thread(target=ask, daemon=True).start()
+        _wait(reply, self.endpoint.timeout_s)
+        return reply.result(timeout=0)
+
     def _send(self, request: dict[str, Any]) -> dict[str, Any]:
         import openai
 
         try:
-            response = self._client.chat.completions.create(**request)
+            response = self._response(request)
             choice = response.choices[0]
             refusal, text = choice.message.refusal, choice.message.content or ""
+            if not isinstance(text, str):
+                raise TypeError
             tokens = choice.logprobs.content if choice.logprobs else None
             alternatives = (
                 [(top.token, float(top.logprob)) for top in tokens[0].top_logprobs or []] if tokens else []
             )
-        except openai.APITimeoutError:
+            usage = response.usage
+            counted = (int(usage.prompt_tokens or 0), int(usage.completion_tokens or 0)) if usage else (0, 0)
+        except (TimeoutError, openai.APITimeoutError):
             raise self._failure(
                 f"did not answer within {self.endpoint.timeout_s:g} s; check it or raise timeout_s"
             ) from None
@@ -171,14 +227,12 @@ class ModelClient:
             raise self._failure(
                 f"answered {error.status_code} ({self._redacted(error.message)}){advice}"
             ) from None
-        except (openai.APIError, AttributeError, IndexError, TypeError, ValueError):
+        except (openai.APIError, AttributeError, LookupError, TypeError, ValueError):
             raise self._failure(
                 "sent something that is not a chat completion; the address usually ends in /v1"
             ) from None
         if refusal or choice.finish_reason == "content_filter":
             raise self._failure("declined to answer", UnusableReply)
-        usage = response.usage
-        counted = (usage.prompt_tokens or 0, usage.completion_tokens or 0) if usage else (0, 0)
         if 0 < counted[0] < estimate_tokens(request["messages"]) / 2:
             raise self._failure(f"read only {counted[0]} tokens of the prompt; give it a longer context")
         return {
@@ -194,6 +248,12 @@ class ModelClient:
 
     def _failure(self, problem: str, kind: type[AskfirstError] = AskfirstError) -> AskfirstError:
         return kind(Code.MODEL_ERROR, f"The model '{self.endpoint.model}' at {self.endpoint.url} {problem}.")
+
+
+def _wait(future: Future, timeout_s: float) -> None:
+    deadline = time.monotonic() + timeout_s
+    while not wait([future], _POLL_S).done and time.monotonic() < deadline:
+        _check.get()()
 
 
 def estimate_tokens(messages: Messages) -> int:

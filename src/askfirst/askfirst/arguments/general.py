@@ -31,6 +31,7 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
     names = [
         "basic",
         "console",
+        "faults",
         "learning",
         "long",
         "motion",

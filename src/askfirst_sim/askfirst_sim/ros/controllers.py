@@ -60,7 +60,7 @@ class Controllers:
                 self._follows,
                 robot.arm.action,
                 self._follow,
-                cancel_callback=self._hold,
+                cancel_callback=self._cancel,
                 callback_group=group,
             )
         if robot.gripper.topic:
@@ -88,10 +88,13 @@ class Controllers:
         (handle.canceled if handle.is_cancel_requested else handle.abort)()
         return self._follows.Result(error_string="The goal was cancelled or replaced.")
 
-    def _hold(self, _: Any) -> CancelResponse:
+    def hold(self) -> None:
         joints = self._robot.arm.joints
         self._to_arm(_through(joints, np.array([[self._positions[name] for name in joints]]), 0.0))
         self._motion.end(completed=False)
+
+    def _cancel(self, _: Any) -> CancelResponse:
+        self.hold()
         return CancelResponse.ACCEPT
 
     async def _close(self, handle: Any) -> Any:

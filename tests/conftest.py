@@ -3,8 +3,10 @@ import os
 import pytest
 
 from askfirst.isolation import isolated
+from askfirst.training_libraries import require_training_libraries
 
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
+require_training_libraries()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import pytest
-from hypothesis import assume, example, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
@@ -29,7 +29,7 @@ from introplan_planner.llm.methods import LlmSettings
 from introplan_planner.llm.scorer import LlmScorer
 from introplan_planner.loading import local_planner
 from introplan_planner.situation import Situation
-from introplan_planner.targets import SLIDING, targets_of
+from introplan_planner.targets import targets_of
 from moka_affordance.examples import Examples
 from moka_affordance.frames import Frame, Intrinsics
 from moka_affordance.grounding import Grounding
@@ -244,9 +244,6 @@ def test_samples_in_any_words_give_shares_of_steps_in_the_scene(local, samples):
     st.text(),
 )
 def test_a_plan_has_only_steps_with_the_slots_that_their_skills_take(saying, progress, planned, reasoning):
-    assume(
-        not any(step["skill"] in SLIDING and step["target"] == "user" for step in planned)
-    )  # The next test.
     client = saying(json.dumps({"reasoning": reasoning, "steps": planned}))
     with or_a_model_error():
         plan = StepDialogue(client, progress.now.known).plan("go", progress, b"", 0)
@@ -256,7 +253,6 @@ def test_a_plan_has_only_steps_with_the_slots_that_their_skills_take(saying, pro
             assert step.target_id in targets_of(SKILLS[step.skill], NAMES)
 
 
-@pytest.mark.xfail(strict=True, reason="the step planner lets a push or a sweep be aimed at the user")
 @pytest.mark.parametrize("skill", ["push", "sweep"])
 def test_nothing_is_pushed_or_swept_toward_the_user(saying, progress, skill):
     step = {"instruction": "", "skill": skill, "object": "red can", "target": "user", "tool": "blue brush"}

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from askfirst.bench.long_plans import Desk
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.model_client import Completion, Endpoint, ModelClient
 from askfirst_core.scene import Box, SceneObject
+from askfirst_learning.desk import Desk
 from plan_act_executor.steps.decisions import Decisions
 from plan_act_executor.steps.dialogue import Dialogue
 from plan_act_executor.steps.llm import LlmStepPlanner

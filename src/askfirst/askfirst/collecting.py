@@ -19,7 +19,6 @@ from askfirst_learning.plans.errands import Errands
 from askfirst_sim.long_judge import long_faults
 from askfirst_sim.long_tasks import LongTask
 
-VERSION = 1
 _NO_CAP_GB = 1e6
 
 
@@ -43,7 +42,7 @@ def collect(
         faults += [result.message] * (result.outcome != "done")
         progress(f"{number + 1}/{count} {task.instruction}: {'; '.join(faults) or 'right'}")
         facts = {"task": result.task_id, "code": result.code, "attempts": result.attempts, "faults": faults}
-        return {"version": VERSION, "number": number, **facts, "cpu_s": _cpu_s() - started_s, "trace": trace}
+        return {"number": number, **facts, "cpu_s": _cpu_s() - started_s, "trace": trace}
 
     with tempfile.TemporaryDirectory() as untaught:
         parameters: Parameters = {

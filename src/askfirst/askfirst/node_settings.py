@@ -15,7 +15,7 @@ def parameters_from(assignments: Iterable[str]) -> dict[str, dict[str, str]]:
     modules = {node.name: node.module for node in (*NODES, CONSOLE, RECORDER)}
     for assignment in assignments:
         name, equals, value = assignment.partition("=")
-        node, _, key = name.strip().partition(".")
+        node, _, key = name.strip().lower().partition(".")
         if not (equals and key):
             raise AskfirstError(Code.BAD_INPUT, f"--set takes NODE.NAME=VALUE, not '{assignment}'.")
         if node not in modules:

@@ -1,5 +1,6 @@
 """Runs trials one after another in Gazebo. Each is kept as it ends, so that a run can be taken up again."""
 
+import contextlib
 import json
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
@@ -7,7 +8,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from askfirst.simulation import Simulation
-from askfirst_core.errors import Code
+from askfirst_core.errors import AskfirstError, Code
+
+VERSION = 1
 
 Record = dict[str, Any]
 Case = TypeVar("Case")
@@ -15,7 +18,11 @@ Case = TypeVar("Case")
 
 def finished(path: Path) -> list[Record]:
     """A last line that an interruption cut short is left out."""
-    return list(map(json.loads, path.read_text().split("\n")[:-1])) if path.exists() else []
+    with contextlib.suppress(ValueError, KeyError, TypeError):
+        records = list(map(json.loads, path.read_text().split("\n")[:-1])) if path.exists() else []
+        if all(record["version"] == VERSION for record in records):
+            return records
+    raise AskfirstError(Code.BAD_INPUT, f"{path} is damaged or of a later version; choose another folder.")
 
 
 def run_each(
@@ -33,7 +40,7 @@ def run_each(
             while left:
                 record = attempt(cell, left.pop(0))
                 with path.open("ab", buffering=0) as file:
-                    file.write(json.dumps(record).encode() + b"\n")
+                    file.write(json.dumps({"version": VERSION, **record}).encode() + b"\n")
                 at_home = cell.client.joints.next().near(cell.robot.arm.home)
                 if not at_home or record["code"] in (Code.ARM_FAULT, Code.DISARMED):
                     break  # The arm may be holding anything, so start afresh.

@@ -13,6 +13,7 @@ from std_srvs.srv import SetBool
 from askfirst_core.config import unknown
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.kinematics import RobotModel
+from askfirst_core.limits import MAX_INSTRUCTION_CHARS
 from askfirst_core.robot import load_robot
 from askfirst_core.ros.conversions import option_to_msg
 from askfirst_core.ros.nodes import NAMESPACE, declare_settings, reporting, run_node, stack_name
@@ -42,7 +43,6 @@ from plan_act_executor.steps.table import Knowledge
 from plan_act_executor.task import Replanning, Task
 
 Goal, Result = ExecuteInstruction.Goal, ExecuteInstruction.Result
-MAX_INSTRUCTION_CHARS = 500
 _OUTCOMES = {
     Code.REFUSED: Result.REFUSED,
     Code.UNANSWERED: Result.UNANSWERED,

@@ -28,13 +28,20 @@ from introplan_planner.examples import Example
 from introplan_planner.files.datasets import as_line, read_examples
 from introplan_planner.llm.methods import LlmSettings
 from introplan_planner.llm.scorer import LlmScorer
-from introplan_planner.loading import EXAMPLES_FILE, PlannerFile, local_planner, save_planner
+from introplan_planner.loading import (
+    EXAMPLES_FILE,
+    PlannerFile,
+    local_planner,
+    require_replaceable,
+    save_planner,
+)
 from introplan_planner.planner import Planner
 
 _ENDPOINT_OPTIONS = ("model", "top_logprobs", "timeout_s", "reasoning_effort", "send_temperature")
 
 
 def run(arguments: argparse.Namespace) -> Report:
+    require_replaceable(arguments.out)
     settings = _llm_settings(arguments)
     chosen = validated(
         PlannerFile, {"version": 1, "estimator": arguments.estimator or DEFAULT}, "The options"

@@ -2,8 +2,10 @@
 
 import contextlib
 import http.client
+import os
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -35,7 +37,7 @@ def llama_server(name: str = SMALL_MODEL) -> Iterator[Endpoint]:
 
 @contextlib.contextmanager
 def transformers_server(name: str = SMALL_MODEL) -> Iterator[Endpoint]:
-    """Hugging Face's server, which gives no log-probabilities."""
+    """Hugging Face's server, which gives no log-probabilities. It needs the training libraries."""
     folder = str(model_folder(name))
     with _serving(
         ["transformers", "serve", folder, "--device", "cpu", "--dtype", "float32"], folder
@@ -50,6 +52,7 @@ def _serving(command: list[str], model: str) -> Iterator[Endpoint]:
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(
             [*command, "--host", "127.0.0.1", "--port", str(port)],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # With the training libraries.
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

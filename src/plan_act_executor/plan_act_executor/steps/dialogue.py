@@ -78,7 +78,7 @@ class Dialogue:
         if (
             (placed and target not in table.objects)
             or (skill.tool and not tool)
-            or ("{target}" in skill.phrase and not target)
+            or ("{target}" in skill.phrase and target in ("", USER))
         ):
             raise UnusableReply(
                 Code.MODEL_ERROR, f"The model gave a step of {reply.skill} without what it needs."

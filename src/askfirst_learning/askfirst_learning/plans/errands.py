@@ -50,10 +50,10 @@ class Errand:
     bodies: Sequence[Body] = ()
 
     def for_gazebo(self) -> LongTask | None:
-        """None unless the judge can tell from true poses that the plan's ends were met."""
+        """None unless the judge can tell from true poses that the plan's ends were met. A count leaves a choice."""
         last = {step.object_id: step for step in self.steps}
         effects = {name: self.table.known.effect(step) for name, step in last.items()}
-        if not set(effects.values()) <= {"in", "on", "beside"}:
+        if "count" in self.kinds or not set(effects.values()) <= {"in", "on", "beside"}:
             return None
         groups = [Group((name,), effects[name], step.target_id, 1) for name, step in last.items()]  # type: ignore[arg-type]
         return LongTask("errand", list(self.bodies), self.instruction, groups)

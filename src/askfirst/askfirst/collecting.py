@@ -1,6 +1,5 @@
 """Fills a folder with judged episodes from Gazebo. Shards share nothing but the folder."""
 
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,8 +10,8 @@ import psutil
 from askfirst.dialogue import Operator
 from askfirst.report import progress
 from askfirst.simulation import Simulation, simulation
-from askfirst.stack import NODES, RECORDER, Parameters
-from askfirst.trial_runs import Record, finished, run_each
+from askfirst.stack import NODES, RECORDER
+from askfirst.trial_runs import Record, finished, run_each, untaught
 from askfirst_core.episodes.library import Library
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_learning.plans.errands import Errands
@@ -44,17 +43,13 @@ def collect(
         facts = {"task": result.task_id, "code": result.code, "attempts": result.attempts, "faults": faults}
         return {"number": number, **facts, "cpu_s": _cpu_s() - started_s, "trace": trace}
 
-    with tempfile.TemporaryDirectory() as untaught:
-        parameters: Parameters = {
-            RECORDER.name: {"episodes": str(folder), "max_gb": _NO_CAP_GB, "frame_rate_hz": 60.0},
-            "moka_affordance": {name: f"{untaught}/{name}" for name in ("lessons", "examples")},
-            "plan_act_executor": executor or {},
-        }
-        logs = folder / f"{verdicts.stem}-logs"
-        start = partial(
-            simulation, logs, 10.0, frame_rate_hz, parameters=parameters, nodes=(*NODES, RECORDER)
-        )
-        run_each(sorted(set(range(count)) - done), start, attempt, verdicts)
+    logs = folder / f"{verdicts.stem}-logs"
+    parameters = untaught(logs) | {
+        RECORDER.name: {"episodes": str(folder), "max_gb": _NO_CAP_GB, "frame_rate_hz": 60.0},
+        "plan_act_executor": executor or {},
+    }
+    start = partial(simulation, logs, 10.0, frame_rate_hz, parameters=parameters, nodes=(*NODES, RECORDER))
+    run_each(sorted(set(range(count)) - done), start, attempt, verdicts)
     return [record for record in finished(verdicts) if record["number"] < count]
 
 

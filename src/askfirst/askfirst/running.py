@@ -70,18 +70,18 @@ def joined() -> Iterator[str | None]:
         raise AskfirstError(Code.UNAVAILABLE, "The stack is still starting; wait until it says ready.")
     if (record := json.loads(text))["version"] != _VERSION:
         raise AskfirstError(Code.UNAVAILABLE, "The running stack is of another version; start it again.")
-    with _environment(
+    with environment(
         {k: v for k, v in os.environ.items() if not k.startswith(_SETTINGS)} | record["environment"]
     ):
         yield record["robot"]
 
 
 def _local_by_default() -> contextlib.AbstractContextManager:
-    return _environment({"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", **os.environ})
+    return environment({"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", **os.environ})
 
 
 @contextlib.contextmanager
-def _environment(values: dict[str, str]) -> Iterator[None]:
+def environment(values: dict[str, str]) -> Iterator[None]:
     before = dict(os.environ)
     os.environ.clear()
     os.environ.update(values)

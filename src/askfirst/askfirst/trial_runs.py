@@ -16,6 +16,11 @@ Record = dict[str, Any]
 Case = TypeVar("Case")
 
 
+def untaught(folder: Path) -> dict[str, dict[str, Any]]:
+    """Parameters that keep perception from the user's own lessons and examples."""
+    return {"moka_affordance": {name: str(folder / name) for name in ("lessons", "examples")}}
+
+
 def finished(path: Path) -> list[Record]:
     """A last line that an interruption cut short is left out."""
     with contextlib.suppress(ValueError, KeyError, TypeError):

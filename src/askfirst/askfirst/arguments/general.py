@@ -28,19 +28,8 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
 
     bench = add(commands, "bench", "askfirst.commands.bench:run", "Run a benchmark and print its figures.")
     bench.set_defaults(needs_tools=True)
-    names = [
-        "basic",
-        "console",
-        "faults",
-        "learning",
-        "long",
-        "motion",
-        "perception",
-        "planner",
-        "skills",
-        "uncertainty",
-    ]
-    bench.add_argument("name", choices=names)
+    names = "basic console faults learning long motion perception planner skills speed uncertainty"
+    bench.add_argument("name", choices=names.split())
     bench.add_argument("--seed", type=_seed, default=0, metavar="N")
     bench.add_argument("--data", type=Path, metavar="DIR", help="the folder of public data sets")
     bench.add_argument("--full", action="store_true", help="add the slow baselines")

@@ -4,8 +4,6 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from askfirst.bench.trials import run_trials
 from askfirst_sim.basic_tasks import basic_tasks
 
@@ -20,5 +18,4 @@ def run(arguments: argparse.Namespace, out: Path) -> dict[str, Any]:
         "right": right,
         "success": right / len(trials),
         "false_done": sum(trial["outcome"] == "done" and bool(trial["table_faults"]) for trial in trials),
-        "response_s": float(np.median([trial["response_s"] for trial in trials])),
     }

@@ -2,7 +2,6 @@
 
 import contextlib
 import shutil
-import socket
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,8 +9,10 @@ from playwright.sync_api import Browser, sync_playwright
 
 from askfirst.simulation import Simulation, simulation
 from askfirst.stack import CONSOLE, NODES, RECORDER
+from askfirst.trial_runs import untaught
 from askfirst_console.tokens import load_tokens
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.ports import free_port
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -26,12 +27,10 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextlib.contextmanager
-def served(logs: Path) -> Iterator[tuple[Simulation, str]]:
-    """The stack, and the operator's link to it."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    episodes = {"episodes": str(logs / "episodes")}
-    parameters = {CONSOLE.name: {"port": str(port), **episodes}, RECORDER.name: episodes}
+def served(logs: Path, speed: float = 1.0, frame_rate_hz: float = 2.0) -> Iterator[tuple[Simulation, str]]:
+    """The whole stack, and the operator's link to it."""
+    port, episodes = free_port(), {"episodes": str(logs / "episodes")}
+    parameters = {CONSOLE.name: {"port": str(port), **episodes}, RECORDER.name: episodes, **untaught(logs)}
     link, nodes = f"http://127.0.0.1:{port}/#token={load_tokens().token}", (*NODES, CONSOLE, RECORDER)
-    with simulation(logs, frame_rate_hz=2.0, parameters=parameters, nodes=nodes) as cell:
+    with simulation(logs, speed, frame_rate_hz, parameters=parameters, nodes=nodes) as cell:
         yield cell, link

@@ -1,25 +1,22 @@
 """bench long: tasks of 3 to 10 steps in Gazebo, left alone and disturbed, and the checking of plans."""
 
 import argparse
-import json
 import multiprocessing
 import os
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from askfirst.bench import long_reaction
+from askfirst.bench.kept import Figures, kept
 from askfirst.bench.long_llm import llm_figures
 from askfirst.bench.long_plans import plan_figures
-from askfirst.bench.long_trials import VERSION, Trial, run_trials
+from askfirst.bench.long_trials import Trial, run_share
 from askfirst.report import progress
 from askfirst.simulation import simulation
-from askfirst_core.errors import AskfirstError, Code
+from askfirst.trial_runs import finished
 from askfirst_core.model_client import ModelClient
-from askfirst_core.storage import write_atomically
 from askfirst_learning.planner.model_server import llama_server
 from askfirst_sim.long_tasks import long_task
 from introplan_planner.loading import load_planner
@@ -31,7 +28,6 @@ _PLANNED_TASKS = 72
 _LLM_TASKS = 12
 _MOST_WORKERS = 4
 
-Figures = dict[str, Any]
 _planner = cache(load_planner)
 
 
@@ -45,15 +41,13 @@ def run(arguments: argparse.Namespace, out: Path) -> Figures:
     ]
     known = Knowledge.load()
     tasks = (long_task(seed, number) for number in range(_PLANNED_TASKS))
-    finished = _finished(out)
-    figures = _kept(
-        out / f"plans-{seed}.json", lambda: plan_figures(list(tasks), known, _planner(), progress)
-    )
+    done = _finished(out)
+    figures = kept(out / f"plans-{seed}.json", lambda: plan_figures(list(tasks), known, _planner(), progress))
     if count := _LLM_TASKS * arguments.full if arguments.llm_tasks is None else arguments.llm_tasks:
-        figures |= _kept(out / f"llm-{seed}-{count}.json", lambda: _llm(seed, count, known))
+        figures |= kept(out / f"llm-{seed}-{count}.json", lambda: _llm(seed, count, known))
     if not wanted:
         return figures
-    if left := [trial for trial in wanted if trial not in finished]:
+    if left := [trial for trial in wanted if trial not in done]:
         # A stack keeps about one core busy. Each has a process of its own, for its own ROS domain.
         workers = min(len(os.sched_getaffinity(0)), _MOST_WORKERS, len(left))
         left.sort(
@@ -64,33 +58,16 @@ def run(arguments: argparse.Namespace, out: Path) -> Figures:
             )
         )
         with multiprocessing.get_context("spawn").Pool(workers) as pool:
-            pool.starmap(run_trials, [(left[worker::workers], out, worker) for worker in range(workers)])
+            pool.starmap(run_share, [(left[worker::workers], out, worker) for worker in range(workers)])
     figures = (
         _trial_figures([record for trial, record in _finished(out).items() if trial in wanted]) | figures
     )
-    return figures | _kept(out / "reaction.json", lambda: _reaction(out))
+    return figures | kept(out / "reaction.json", lambda: _reaction(out))
 
 
 def _finished(out: Path) -> dict[Trial, dict]:
-    path = out / "trials.jsonl"
-    text = path.read_text() if path.exists() else ""
-    whole = text[: text.rfind("\n") + 1]  # A killed run may have left half a line.
-    try:
-        records = [json.loads(line) for line in whole.splitlines()]
-        trials = {
-            Trial(*(one[name] for name in Trial._fields)): one for one in records if one["version"] == VERSION
-        }
-    except (ValueError, KeyError, TypeError):
-        raise AskfirstError(Code.BAD_INPUT, f"{path} is not from bench long; choose another --out.") from None
-    if whole != text:
-        path.write_text(whole)
-    return trials
-
-
-def _kept(path: Path, measure: Callable[[], Figures]) -> Figures:
-    if not path.exists():
-        write_atomically(path, json.dumps({"version": VERSION, "figures": measure()}, indent=2).encode())
-    return json.loads(path.read_text())["figures"]
+    records = (record for path in out.glob("trials-*.jsonl") for record in finished(path))
+    return {Trial(*(one[name] for name in Trial._fields)): one for one in records}
 
 
 def _trial_figures(records: list[dict]) -> Figures:

@@ -1,7 +1,7 @@
 """One long task in Gazebo, with an operator who says no more than a person would need to."""
 
-import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,14 +11,13 @@ from PIL import Image
 from askfirst.dialogue import Operator, Question
 from askfirst.report import progress
 from askfirst.simulation import Simulation, simulation
-from askfirst_core.errors import Code
+from askfirst.trial_runs import Record, run_each, untaught
 from askfirst_core.kinematics import RobotModel
 from askfirst_sim.disturbances import KINDS, Disturber
 from askfirst_sim.judge import Poses
 from askfirst_sim.long_judge import long_faults
 from askfirst_sim.long_tasks import LongTask, long_task
 
-VERSION = 1
 _MOST_RESUMES = 2
 
 
@@ -79,7 +78,6 @@ def attempt(cell: Simulation, trial: Trial) -> dict[str, Any]:
     operator.record()
     faults = long_faults(task, before, operator.history, operator.disturber.touched)
     return {
-        "version": VERSION,
         **trial._asdict(),
         "case": task.case,
         "instruction": task.instruction,
@@ -92,27 +90,18 @@ def attempt(cell: Simulation, trial: Trial) -> dict[str, Any]:
     }
 
 
-def run_trials(trials: list[Trial], out: Path, worker: int) -> None:
-    """Appends each to trials.jsonl as it ends."""
-    # Perception is kept from the user's own lessons and examples.
-    parameters = {
-        "moka_affordance": {name: str(out / f"{name}-{worker}") for name in ("lessons", "examples")}
-    }
-    while trials:
-        with simulation(out / f"logs-{worker}", speed=10.0, frame_rate_hz=1.5, parameters=parameters) as cell:
-            while trials:
-                record = attempt(cell, trial := trials.pop(0))
-                with (out / "trials.jsonl").open("ab", buffering=0) as file:
-                    file.write(json.dumps(record).encode() + b"\n")
-                name = "-".join(
-                    filter(None, (str(trial.number), record["case"], record["disturbance"], trial.replanning))
-                )
-                progress(
-                    f"{name:50} {'right' if record['success'] else [record['message'], *record['faults']]}"
-                )
-                cell.client.marked_step = None  # The last look says more than the first step.
-                if not record["success"] and (image := cell.client.marked_image()) is not None:
-                    Image.fromarray(image).save(out / f"{name}.png")
-                away = np.abs(cell.client.joints.next().joints_rad - cell.robot.arm.home).max() > 0.05
-                if away or record["code"] in (Code.ARM_FAULT, Code.DISARMED):
-                    break  # The arm may be holding anything, so start afresh.
+def run_share(trials: list[Trial], out: Path, worker: int) -> None:
+    def told(cell: Simulation, trial: Trial) -> Record:
+        record = attempt(cell, trial)
+        name = "-".join(
+            filter(None, (str(trial.number), record["case"], record["disturbance"], trial.replanning))
+        )
+        progress(f"{name:50} {'right' if record['success'] else [record['message'], *record['faults']]}")
+        cell.client.marked_step = None  # The last look says more than the first step.
+        if not record["success"] and (image := cell.client.marked_image()) is not None:
+            Image.fromarray(image).save(out / f"{name}.png")
+        return record
+
+    logs = out / f"logs-{worker}"
+    start = partial(simulation, logs, speed=10.0, frame_rate_hz=1.5, parameters=untaught(logs))
+    run_each(trials, start, told, out / f"trials-{worker}.jsonl")

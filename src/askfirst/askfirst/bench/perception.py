@@ -32,17 +32,19 @@ def run(arguments: argparse.Namespace, out: Path) -> dict[str, Any]:
     if not (arguments.data and any(arguments.data.glob("rgbd/mosd/*-label.png"))):
         raise AskfirstError(Code.BAD_INPUT, "Give --data, a folder with rgbd/mosd in it; see docs/frames.md.")
     rooms = arguments.data / "rgbd" / "uoc"
-    return _mosd(arguments.data / "rgbd" / "mosd") | (_rooms(rooms, out) if rooms.is_dir() else {})
+    labels = sorted(arguments.data.glob("rgbd/mosd/*-label.png"))
+    return mosd_figures(labels) | (_rooms(rooms, out) if rooms.is_dir() else {})
 
 
-def _mosd(folder: Path) -> dict[str, Any]:
+def mosd_figures(labels: list[Path], *method: Any) -> dict[str, Any]:
+    """`method` is as find_objects takes it."""
     matched = objects = found = 0
     segment_s, marks_s = [], []
-    for path in sorted(folder.glob("*-label.png")):
+    for path in labels:
         color, depth = (path.with_name(path.name.replace("label", part)) for part in ("color", "depth"))
         frame, truth = read_frame(color, depth, _MOSD_INTRINSICS), np.asarray(Image.open(path))
         started = time.perf_counter()
-        snapshot = find_objects(frame)
+        snapshot = find_objects(frame, *method)
         segment_s.append(time.perf_counter() - started)
 
         started = time.perf_counter()

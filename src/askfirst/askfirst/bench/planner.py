@@ -7,11 +7,12 @@ import os
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
 
-from askfirst.bench.planner_speed import among_eight, speed_figures, times_ms
+from askfirst.bench.meters import median_ms
 from askfirst.report import progress
 from askfirst_core.config import validated
 from askfirst_core.model_client import Endpoint
@@ -23,19 +24,21 @@ from askfirst_learning.planner.rebuild import generated_examples
 from askfirst_learning.planner.studies import Rates, Split, Trial
 from askfirst_learning.planner.tabletop import tabletop_examples
 from introplan_planner.calibration import Goal
+from introplan_planner.examples import Example
 from introplan_planner.files.datasets import read_examples
 from introplan_planner.llm.methods import METHODS, LlmSettings
 from introplan_planner.llm.scorer import LlmScorer
 from introplan_planner.loading import load_planner
 from introplan_planner.metrics import NAMES
 from introplan_planner.planner import Planner
+from introplan_planner.situation import Situation
 
 _GOAL = Goal(coverage=0.85)
-_PAPER_GOAL = Goal(coverage=0.85, cover="intent")
+PAPER_GOAL = Goal(coverage=0.85, cover="intent")
 _SPLITS = 10
+_EIGHT = ["Coke", "apple", "red block", "blue block", "green bowl", "screwdriver", "notebook", "gray bin"]
 _KNOWLEDGE_SIZES = (0, 10, 50, 100, 200)
 _LOCAL_MODEL_TASKS = 8  # Of each part. A CPU takes seconds for a decision.
-_TIMED_DECISIONS = 5
 
 
 class _Sheet:
@@ -62,17 +65,26 @@ class _Sheet:
             self.add(f"{name}_{shift}", rates, ["sr"])
 
 
-def run(arguments: argparse.Namespace, out: Path) -> dict[str, float]:
+def safe_mobile(data: Path | None) -> Split | None:
     parts = ("knowledge", "calibration", "test")
-    files = (
-        [arguments.data / "introplan" / f"safe_mobile_{part}.txt" for part in parts] if arguments.data else []
+    return (
+        Split(*(read_examples(data / "introplan" / f"safe_mobile_{part}.txt") for part in parts))
+        if data
+        else None
     )
-    data = Split(*map(read_examples, files)) if files else None
+
+
+def run(arguments: argparse.Namespace, out: Path) -> dict[str, float]:
+    data = safe_mobile(arguments.data)
     torch.set_num_threads(1)
     shipped, sheet, seed = load_planner(), _Sheet(), arguments.seed
     progress("Generated tasks")
     generated = generated_examples(400, seed + 1)  # Seed 0 made the shipped calibration.
-    sheet.figures |= speed_figures(shipped, [example.situation.instruction for example in generated], out)
+    times = _times_ms(shipped, generated)
+    sheet.figures |= {
+        "decision_ms": statistics.median(times),
+        "decision_p95_ms": statistics.quantiles(times, n=20)[-1],
+    }
     sheet.add("generated", Trial.run(shipped, [], generated).rates(None))
     tabletop = Split(
         *(tabletop_examples(tasks, 3 * seed + part) for part, tasks in enumerate((200, 400, 200)))
@@ -94,6 +106,11 @@ def run(arguments: argparse.Namespace, out: Path) -> dict[str, float]:
     return sheet.figures
 
 
+def _times_ms(planner: Planner, examples: Sequence[Example]) -> list[float]:
+    situations = (Situation.from_names(example.situation.instruction, _EIGHT) for example in examples)
+    return [median_ms(partial(planner.decide, situation), 1) for situation in situations]
+
+
 def _safe_mobile(shipped: Planner, data: Split, seed: int, sheet: _Sheet) -> None:
     def fitted(split: Split, size: int | None = None) -> Trial:
         planner = adapted(shipped, apart_from(split.knowledge, split.calibration)[:size])
@@ -104,8 +121,7 @@ def _safe_mobile(shipped: Planner, data: Split, seed: int, sheet: _Sheet) -> Non
     sheet.add("released", trial.rates(_GOAL), list(NAMES))
     sheet.add_studies("local", trial, _GOAL)
     sheet.figures["released_overlap"] = 1 - len(novel) / len(data.test)
-    situations = among_eight([example.situation.instruction for example in data.test])
-    sheet.figures["adapted_decision_ms"] = statistics.median(times_ms(trial.planner.decide, situations))
+    sheet.figures["adapted_decision_ms"] = statistics.median(_times_ms(trial.planner, data.test))
     sheet.add("shipped", Trial.run(shipped, [], data.test).rates(None))
     sheet.add("shipped_novel", Trial.run(shipped, [], novel).rates(None))
     results = []
@@ -148,22 +164,15 @@ def _language_models(shipped: Planner, data: Split, sheet: _Sheet) -> None:
             assert isinstance(scorer, LlmScorer)
             tokens = scorer.client.usage.prompt_tokens
             trial = Trial.run(planner, data.calibration if method.conformal else [], data.test, progress)
-            sheet.add(name, trial.rates(_PAPER_GOAL if method.conformal else None), ["esr", "sr", "hr"])
+            sheet.add(name, trial.rates(PAPER_GOAL if method.conformal else None), ["esr", "sr", "hr"])
             sheet.figures[f"{name}_prompt_tokens"] = (scorer.client.usage.prompt_tokens - tokens) / len(
                 trial.calibration + trial.test
             )
             if method.conformal:
-                sheet.add_studies(name, trial, _PAPER_GOAL)
+                sheet.add_studies(name, trial, PAPER_GOAL)
             if name in ("introplan", "fast"):
-                sheet.by_knowledge[name] = {len(data.knowledge): trial.rates(_PAPER_GOAL)}
+                sheet.by_knowledge[name] = {len(data.knowledge): trial.rates(PAPER_GOAL)}
                 few = with_model(base, settings, cache, data.knowledge[: len(data.knowledge) // 4])
                 sheet.by_knowledge[name][len(data.knowledge) // 4] = Trial.run(
                     few, data.calibration, data.test
-                ).rates(_PAPER_GOAL)
-                scorer.client.cache = None
-                # These were not decided before, so the server has not kept their prompts either.
-                timed = [example.situation for example in data.knowledge[-_TIMED_DECISIONS:]]
-                sheet.figures[f"{name}_decision_s"] = (
-                    statistics.median(times_ms(planner.decide, timed)) / 1000
-                )
-    sheet.figures["fast_speedup"] = sheet.figures["introplan_decision_s"] / sheet.figures["fast_decision_s"]
+                ).rates(PAPER_GOAL)

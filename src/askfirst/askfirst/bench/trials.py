@@ -1,7 +1,5 @@
 """Runs tasks in Gazebo, from the sentence to the judge."""
 
-import json
-import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
@@ -14,6 +12,7 @@ from PIL import Image
 from askfirst.dialogue import Operator, Question
 from askfirst.report import progress
 from askfirst.simulation import Simulation, simulation
+from askfirst.trial_runs import Record, finished, run_each, untaught
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.options import DIRECTIONS, Option
 from askfirst_sim.basic_tasks import BasicTask
@@ -79,32 +78,24 @@ def run_trials(
     `start` gives another stack than the default one, which takes `settings` by node and is kept from the
     user's own lessons and examples.
     """
-    path = out / f"{name}.jsonl"
-    trials = [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
-    if [trial["objects"] for trial in trials] != list(map(_layout, tasks[: len(trials)])):
+    path, logs = out / f"{name}.jsonl", out / f"{name}-logs"
+    done = finished(path)
+    if [trial["objects"] for trial in done] != list(map(_layout, tasks[: len(done)])):
         raise AskfirstError(Code.BAD_INPUT, f"{path} holds trials of other tasks; choose another --out.")
-    parameters = dict(settings or {})
-    folders = {kind: str(out / f"{name}-{kind}") for kind in ("lessons", "examples")}
-    parameters["moka_affordance"] = parameters.get("moka_affordance", {}) | folders
-    start = start or partial(simulation, out / "logs", speed=10.0, frame_rate_hz=1.5, parameters=parameters)
-    with path.open("a", buffering=1) as file:
-        while len(trials) < len(tasks):
-            with start() as cell:
-                for task in tasks[len(trials) :]:
-                    trace: list[str] = []
-                    trials.append(trial := attempt(cell, task, trace.append))
-                    print(json.dumps({**trial, "trace": trace}), file=file)
-                    progress(
-                        f"{len(trials):2}/{len(tasks)} {task.case:16} {'; '.join(trial['faults']) or 'right'}"
-                    )
-                    if trial["faults"] and (image := cell.client.marked_image()) is not None:
-                        Image.fromarray(image).save(out / f"{name}-{len(trials)}.png")
-                    if (
-                        np.abs(cell.client.joints.next().joints_rad - cell.robot.arm.home).max() > 0.05
-                        or trial["code"] == Code.ARM_FAULT
-                    ):
-                        break  # The arm may be holding anything, so start afresh.
-    return trials
+    given = settings or {}
+    parameters = given | {node: given.get(node, {}) | own for node, own in untaught(logs).items()}
+
+    def traced(cell: Simulation, index: int) -> Record:
+        trace: list[str] = []
+        trial = attempt(cell, tasks[index], trace.append)
+        progress(f"{index + 1:2}/{len(tasks)} {trial['case']:16} {'; '.join(trial['faults']) or 'right'}")
+        if trial["faults"] and (image := cell.client.marked_image()) is not None:
+            Image.fromarray(image).save(out / f"{name}-{index + 1}.png")
+        return trial | {"trace": trace}
+
+    start = start or partial(simulation, logs, speed=10.0, frame_rate_hz=1.5, parameters=parameters)
+    run_each(range(len(done), len(tasks)), start, traced, path)
+    return finished(path)
 
 
 def attempt(cell: Simulation, task: BasicTask, write: Callable[[str], None]) -> dict[str, Any]:
@@ -117,9 +108,7 @@ def attempt(cell: Simulation, task: BasicTask, write: Callable[[str], None]) -> 
         if task.goal and free_to_ask
         else Operator(task.answers, write)
     )
-    started = time.monotonic()
     result = cell.client.do(task.instruction, operator, cell.processes.check)
-    response_s = min(operator.first.get(stage, time.monotonic()) for stage in ("question", "move")) - started
     on_table = faults(task.bodies, before, cell.gazebo.true_poses(), task.goal, cell.gazebo.part_poses())
     found = list(on_table)
     if result.outcome != task.outcome or not (free_to_ask or result.questions == task.questions):
@@ -137,7 +126,6 @@ def attempt(cell: Simulation, task: BasicTask, write: Callable[[str], None]) -> 
         "code": result.code,
         "questions": result.questions,
         "moved": bool(swing > _STILL_RAD),
-        "response_s": response_s,
         "table_faults": on_table,
         "faults": found,
     }

@@ -3,7 +3,6 @@
 import contextlib
 import http.client
 import os
-import socket
 import subprocess
 import sys
 import tempfile
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.model_client import Endpoint
+from askfirst_core.ports import free_port
 from askfirst_core.storage import cache_dir
 
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -47,8 +47,7 @@ def transformers_server(name: str = SMALL_MODEL) -> Iterator[Endpoint]:
 
 @contextlib.contextmanager
 def _serving(command: list[str], model: str) -> Iterator[Endpoint]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(
             [*command, "--host", "127.0.0.1", "--port", str(port)],

@@ -50,7 +50,7 @@ class Errand:
     bodies: Sequence[Body] = ()
 
     def for_gazebo(self) -> LongTask | None:
-        """None unless the judge can tell from true poses that the plan's ends were met. A count leaves a choice."""
+        """None unless the judge can tell from true poses that it was done. A count leaves a choice."""
         last = {step.object_id: step for step in self.steps}
         effects = {name: self.table.known.effect(step) for name, step in last.items()}
         if "count" in self.kinds or not set(effects.values()) <= {"in", "on", "beside"}:

@@ -8,6 +8,7 @@ import pytest
 
 from askfirst.commands import learn_use
 from askfirst_core.errors import AskfirstError
+from askfirst_core.scene import SceneObject
 from askfirst_core.storage import write_atomically
 from askfirst_learning.planner.fitting import score_all
 from askfirst_learning.use.learner import Learner
@@ -93,6 +94,18 @@ def test_a_later_task_or_one_on_another_table_is_no_correction():
     refused, then = corrected("widget", ["red block"])
     for other in (replace(then, at=500), replace(then, situation=said("bring me the red block", NAMES[:3]))):
         assert next(with_corrections([refused, other])).step is None
+
+
+def test_a_correction_names_a_twin_only_if_it_stayed_put_and_is_never_part_of_a_longer_task():
+    def use(ids, outcome, **rest):
+        return Use(
+            0, Situation("bring me it", tuple(SceneObject(one, "red block") for one in ids)), outcome, **rest
+        )
+
+    refused, first = use("ab", "refused"), Step("bring", "a", "user")
+    assert next(with_corrections([refused, use("ab", "done", step=first)])).step == first
+    assert next(with_corrections([refused, use("ab", "done", step=first, whole=False)])).step is None
+    assert next(with_corrections([refused, use("cb", "done", step=Step("bring", "c", "user"))])).step is None
 
 
 def test_a_word_is_replaced_whole_in_any_case_or_number_unless_something_in_view_has_that_name():

@@ -1,15 +1,28 @@
 """Entry point inside a ROS environment: run one command and print its report."""
 
+import argparse
+import gc
 import json
 import os
 import pkgutil
 import signal
 import sys
+from collections.abc import Callable
 
 from askfirst.arguments import parse, report_error
 from askfirst.report import Report
 from askfirst.training_libraries import require_training_libraries
 from askfirst_core.errors import AskfirstError, Code
+
+
+def _imported(name: str) -> Callable[[argparse.Namespace], Report]:
+    """Imports leave no garbage, and searching for it would take a fifth of their time."""
+    gc.disable()
+    try:
+        return pkgutil.resolve_name(name)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def main() -> int:
@@ -24,7 +37,7 @@ def main() -> int:
         try:
             if arguments.needs_training:
                 require_training_libraries()
-            report: Report = pkgutil.resolve_name(arguments.handler)(arguments)
+            report = _imported(arguments.handler)(arguments)
         finally:
             sys.stdout.flush()
             os.dup2(stdout, 1)

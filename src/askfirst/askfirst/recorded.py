@@ -41,7 +41,8 @@ def uses_in(episode: Episode) -> list[Use]:
     if len(steps) > 1:
         asked = [(one, answers[one.request_id]) for one in decisions if one.request_id in answers and worked]
         return [
-            Use(at, situation_of(one), outcome, _offered(one), _step(to.option), True) for one, to in asked
+            Use(at, situation_of(one), outcome, _offered(one), _step(to.option), True, whole=False)
+            for one, to in asked
         ]
     situation, step = situation_of(first), _step(steps[0]) if steps and worked else None
     if step and not all(getattr(step, slot) in situation.names for slot in SLOTS):

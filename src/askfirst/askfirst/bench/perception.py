@@ -30,7 +30,9 @@ _MATCH_IOU = 0.5
 
 def run(arguments: argparse.Namespace, out: Path) -> dict[str, Any]:
     if not (arguments.data and any(arguments.data.glob("rgbd/mosd/*-label.png"))):
-        raise AskfirstError(Code.BAD_INPUT, "Give --data, a folder with rgbd/mosd in it; see docs/frames.md.")
+        raise AskfirstError(
+            Code.BAD_INPUT, "Give --data, a folder with rgbd/mosd in it; see docs/benchmarks.md."
+        )
     rooms = arguments.data / "rgbd" / "uoc"
     labels = sorted(arguments.data.glob("rgbd/mosd/*-label.png"))
     return mosd_figures(labels) | (_rooms(rooms, out) if rooms.is_dir() else {})

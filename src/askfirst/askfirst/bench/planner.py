@@ -95,7 +95,7 @@ def run(arguments: argparse.Namespace, out: Path) -> dict[str, float]:
     if data:
         _safe_mobile(shipped, data, seed, sheet)
     else:
-        progress("The Safe Mobile figures need --data; docs/planner-benchmarks.md says where to get it.")
+        progress("The Safe Mobile figures need --data; docs/benchmarks.md says where to get it.")
     if arguments.full:
         _language_models(shipped, data or tabletop, sheet)
     with (out / "rates.csv").open("w", newline="") as file:

@@ -16,7 +16,9 @@ from plan_act_executor.embedded import EmbeddedPlanner
 def run(arguments: argparse.Namespace, out: Path) -> Figures:
     seed, frames = arguments.seed, sorted(Path(arguments.data or "").glob("rgbd/mosd/*-label.png"))
     if arguments.data and not frames:
-        raise AskfirstError(Code.BAD_INPUT, f"{arguments.data} has no rgbd/mosd in it; see docs/frames.md.")
+        raise AskfirstError(
+            Code.BAD_INPUT, f"{arguments.data} has no rgbd/mosd in it; see docs/benchmarks.md."
+        )
     parts = {
         "motion": partial(_motion, seed),
         "response": partial(speed_tasks.response, seed, out),
@@ -27,7 +29,7 @@ def run(arguments: argparse.Namespace, out: Path) -> Figures:
         "growth": partial(speed_tasks.growth, seed, out),
     }
     if not frames:
-        progress("The comparison with SAM needs --data; docs/frames.md says where to get it.")
+        progress("The comparison with SAM needs --data; docs/benchmarks.md says where to get it.")
         del parts["sam"]
     figures: Figures = {}
     for name, measure in parts.items():

@@ -83,7 +83,7 @@ def unseen_tasks(data: Path | None, seed: int) -> dict[str, list[Example]]:
         )
         sources["safe_mobile"] = [example for file in files for example in read_examples(file)]
     else:
-        progress("The Safe Mobile tasks need --data; docs/planner-benchmarks.md says where to get it.")
+        progress("The Safe Mobile tasks need --data; docs/benchmarks.md says where to get it.")
     # Seed 0 made the shipped calibration.
     return sources | {
         "generated": generated_examples(400, seed + 1),

@@ -26,6 +26,7 @@ from moka_affordance.lessons import Lessons, plain_name
 from moka_affordance.naming import UNKNOWN, Namer
 from moka_affordance.teaching import lesson_from
 
+_BETWEEN_SAVES = 50  # Episodes.
 _namer = cache(Namer)
 
 
@@ -53,15 +54,15 @@ def use(arguments: argparse.Namespace) -> Report:
             try:
                 with Episode(library.path(summary.id)) as episode:
                     uses = uses_in(episode)
-                    memory.taught.update(
-                        filter(None, (_teach(one, summary.robot) for one in namings_in(episode)))
-                    )
+                    taught = set(filter(None, (_teach(one, summary.robot) for one in namings_in(episode))))
             except AskfirstError as error:
                 progress(f"It is left out. {error.message}")
                 continue
+            memory.taught.update(taught)
             memory.uses.extend(uses)
             memory.episodes.add(summary.id)
-            learner.save()
+            if taught or number % _BETWEEN_SAVES == 0:
+                learner.save()
         learner.save()
         update = learner.update(force=bool(arguments.planner))
         return _listed(learner, update.planner, update.kept_back)

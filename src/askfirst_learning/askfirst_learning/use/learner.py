@@ -53,7 +53,6 @@ class Memory(Strict):
 @dataclass(frozen=True)
 class Update:
     planner: Planner  # The one in force now.
-    sample: int
     kept_back: str = ""  # Why the new one is not.
 
 
@@ -112,7 +111,7 @@ class Learner:
         new = self._calibrated(new, held_out, scored)
         if not old or (old.calibration, old.audit) != (new.calibration, new.audit):
             self._swap_in(new)
-        return Update(new, len(sample), kept_back)
+        return Update(new, kept_back)
 
     @cached_property
     def _stored(self) -> list[Example]:

@@ -21,6 +21,7 @@ class Use:
     step: Step | None = None  # What was then done, if that was one step.
     answered: bool = False  # Whether the operator chose it.
     audit: bool = False
+    whole: bool = True  # False for one sentence of a longer task.
 
     @property
     def told(self) -> bool:
@@ -37,9 +38,21 @@ class Use:
 def with_corrections(uses: Sequence[Use]) -> Iterator[Use]:
     """What is declined, and at once followed by one step on the same table, is taken to have meant that."""
     for use, then in zip_longest(uses, uses[1:]):
-        if use.outcome in _DECLINED and then and then.step and then.at - use.at < _CORRECTED_WITHIN_S:
-            ids = {name: key for key, name in use.situation.names.items()}
-            if sorted(use.situation.names.values()) == sorted(then.situation.names.values()):
-                parts = (ids[then.situation.names[getattr(then.step, slot)]] for slot in SLOTS)
-                use = replace(use, step=Step(then.step.skill, *parts))
+        soon = then and then.at - use.at < _CORRECTED_WITHIN_S
+        if use.outcome in _DECLINED and soon and then.whole and (step := _on_table_of(use, then)):
+            use = replace(use, step=step)
         yield use
+
+
+def _on_table_of(use: Use, then: Use) -> Step | None:
+    """The later step in the earlier use's ids. A twin is known by its id, which lasts while it stays put."""
+    before, after = use.situation.names, then.situation.names
+    if not then.step or sorted(before.values()) != sorted(after.values()):
+        return None
+    parts = []
+    for later in (getattr(then.step, slot) for slot in SLOTS):
+        alike = [key for key, name in before.items() if name == after[later]]
+        if len(alike) > 1 and later not in alike:
+            return None
+        parts.append(later if later in alike else alike[0])
+    return Step(then.step.skill, *parts)

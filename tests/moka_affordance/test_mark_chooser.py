@@ -93,3 +93,13 @@ def test_a_press_beside_the_cap_is_disputed(grounded):
     assert not agree(
         grounded("press", button), grounded("press", button, target_m=np.array([0.52, 0.0, 0.04]))
     )
+
+
+@pytest.mark.parametrize(("recent", "frames"), [(True, [1, 2]), (False, [2, 3])])
+def test_a_recent_look_serves_one_grounding(look, robot, tmp_path, recent, frames):
+    frame, seen = look(("red marker", 0.45, -0.2), ("blue bin", 0.5, 0.2), noisy=True)
+    views = (View(frame, list(seen.values()), stamp_s) for stamp_s in range(1, 9))
+    perception = Perception(robot, load_skills(), views.__next__, Namer(), recent=lambda _: recent)
+    ids = {item.color: item.id for item in perception.look(skip_names=True).seen}
+    step = Option("put_in", ids["red"], ids["blue"])
+    assert [perception.ground(step, never)[0].stamp_s for _ in frames] == frames

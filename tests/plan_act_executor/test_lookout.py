@@ -71,6 +71,19 @@ def test_stale_or_blank_depth_is_a_danger(ros, path):
     node.destroy_node()
 
 
+def test_the_background_is_no_later_than_the_frame_that_the_step_was_planned_in(ros):
+    node, state, remembered = rclpy.create_node("executor", context=ros), ArmState(10.0, HOME, 0.08), []
+    lookout = DepthLookout(node, ROBOT, SimpleNamespace(next=lambda: state, nearest=lambda _: state), 0.5)
+    lookout._cloud = lambda depth: remembered.append(bytes(depth.data)) or patch((0.5, 0, 0))
+    for stamp_s, content in ((9.0, b"earlier"), (9.5, b"planned in"), (9.9, b"a hand")):
+        lookout._on_depth(Image(header=Header(stamp=time_to_msg(stamp_s)), data=content))
+    lookout.remember(9.5)
+    lookout.remember(5.0)
+    lookout.remember()
+    assert remembered == [b"planned in", b"earlier", b"a hand"]
+    node.destroy_node()
+
+
 @pytest.mark.parametrize("share", [0, 0.5, 1])
 def test_a_path_resumed_from_anywhere_starts_at_rest_and_passes_the_gate(path, share):
     halted = path.positions_rad[int(share * (len(path.times_s) - 1))]

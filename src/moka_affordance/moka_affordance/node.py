@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from askfirst_msgs.action import FindAffordance
 from askfirst_msgs.msg import HelpRequest, Inquiry, StepResult
 from askfirst_msgs.srv import DescribeScene, Teach
@@ -45,6 +46,7 @@ from moka_affordance.ros.views import ViewPublisher
 from moka_affordance.vlm_chooser import VlmChooser
 
 _MAX_PHRASES, _MAX_PHRASE_CHARS = 10, 80
+_RECENT_S, _STILL_RAD = 1.0, 0.005
 
 
 class Settings(Strict):
@@ -76,7 +78,9 @@ class AffordanceNode(Node):
         robot = load_robot(settings.robot)
         lessons = Lessons(Path(settings.lessons or data_dir("lessons")))
         namer = Namer(Path(settings.gallery or SHIPPED_GALLERY), lessons)
-        self._perception = Perception(robot, load_skills(), self._capture, namer, settings.chooser())
+        self._perception = Perception(
+            robot, load_skills(), self._capture, namer, settings.chooser(), self._recent
+        )
         self._detect = Detector(robot, sam.segment) if settings.sam else Detector(robot)
         self._joints = JointMonitor(self, robot)
         self._camera = Camera(self, robot)
@@ -152,6 +156,12 @@ class AffordanceNode(Node):
         frame, header = self._camera.frame(self._joints.next().stamp_s, self._settings.frame_timeout_s)
         arm = self._joints.nearest(stamp_s := seconds(header.stamp))
         return View(frame, self._detect(frame, arm.joints_rad, arm.width_m), stamp_s)
+
+    def _recent(self, view: View) -> bool:
+        """Under a second old, and the arm has not stirred since."""
+        now, then = self._joints.next(), self._joints.nearest(view.stamp_s)
+        still = np.abs(now.joints_rad - then.joints_rad).max() < _STILL_RAD
+        return bool(still and 0 <= now.stamp_s - view.stamp_s < _RECENT_S)
 
     def _asker(self, inquiry: Inquiry, reply: Any, check: Callable[[], None] = lambda: None) -> Ask:
         def ask(doubt: Doubt) -> Option | Pixel:

@@ -42,10 +42,15 @@ class Perception:
         capture: Callable[[], View],
         namer: Namer,
         chooser: VlmChooser | None = None,
+        recent: Callable[[View], bool] = lambda view: False,
     ) -> None:
-        """`capture` gives a fresh frame and its objects, without ids or names."""
+        """`capture` gives a fresh frame and its objects, without ids or names.
+
+        A step may be grounded in the last look if that is `recent`.
+        """
         self._robot, self._skills, self._capture = robot, skills, capture
-        self._namer, self._chooser = namer, chooser
+        self._namer, self._chooser, self._recent = namer, chooser, recent
+        self._last: View | None = None
         self._tracker, self._things, self._find = Tracker(namer), load_things(), PhraseFinder()
         self._looking = threading.RLock()  # Never held while a person or an endpoint is asked.
         self._on_trial: tuple[str, Example] | None = None  # An object's id, and the model's choice for it.
@@ -53,7 +58,8 @@ class Perception:
     def look(self, skip_names: bool) -> View:
         with self._looking:
             view = self._capture()
-            return replace(view, seen=self._tracker.update(view.frame.color, view.seen, skip_names))
+            self._last = replace(view, seen=self._tracker.update(view.frame.color, view.seen, skip_names))
+            return self._last
 
     def look_for(self, phrases: Sequence[str], ask: Ask) -> View:
         """Gives each phrase as a name to the object that it means, asking unless that is sure."""
@@ -79,7 +85,10 @@ class Perception:
             raise AskfirstError(
                 Code.BAD_INPUT, f"The goal has an {unknown('skill', step.skill, list(self._skills))}."
             )
-        self._on_trial, view = None, self.look(skip_names=True)
+        with self._looking:
+            self._on_trial, last = None, self._last
+            view = last if last and self._recent(last) else self.look(skip_names=True)
+            self._last = None  # A second try looks again.
         setting = setting_for(self._skills[step.skill], step, view.seen, self._robot)
         wish = taught_points(self._namer.lessons.all(), setting.tool or setting.item)
         if not setting.tool and self._skills[step.skill].motions[0].hold == "nothing":
@@ -100,6 +109,7 @@ class Perception:
             lesson, item = lesson_from(view.frame, view.seen, name, self._namer.encoder, **clicks)
             self._namer.lessons.add(lesson)
             self._tracker.rename(item, lesson.name)
+            self._last = None
         return replace(item, kind=lesson.name)
 
     def _candidates(self, phrase: str, view: View) -> tuple[list[Detection], bool]:

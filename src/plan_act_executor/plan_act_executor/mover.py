@@ -25,8 +25,8 @@ _RAMP_S = 0.25  # Of the path's own time, over which a resumed motion gathers sp
 
 
 class Lookout(Protocol):
-    def remember(self) -> None:
-        """Take the cell as it is now for the background."""
+    def remember(self, as_of_s: float = ...) -> None:
+        """Take the cell for the background, as it is now or as it was at a time on the robot's clock."""
 
     def danger(self, expected: Expected, ahead: Callable[[np.ndarray], np.ndarray]) -> str:
         """Why the arm must halt, or "". `ahead` gives the path that is left, from the present joints."""

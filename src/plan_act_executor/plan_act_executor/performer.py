@@ -33,8 +33,8 @@ class Performer:
 
     def perform(self, task: Task, step: Option, failed: list[Affordance]) -> list[SceneObject]:
         """Returns the look that confirms the effect. A way that does not work is added to `failed`."""
-        self._mover.lookout.remember()
         before, affordances = task.peers.ground(task, step)
+        self._mover.lookout.remember(task.seen_s)  # What came after that frame is in no plan.
         item = next(one for one in before if one.id == step.object_id)
         closing, started = self._known.effect(step) == "closed", time.monotonic()
         affordance, moves = self._choreographer.step(

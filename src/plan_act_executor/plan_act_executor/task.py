@@ -68,6 +68,7 @@ class Task:
     failing: bool = False  # Whether its last try failed.
     ahead: list[Option] = field(default_factory=list)
     seen: list[SceneObject] = field(default_factory=list)  # At the last look, with perception's ids.
+    seen_s: float = 0.0  # The stamp of its frame.
     picture: bytes = b""  # Of that look, as a JPEG, until the arm moves.
     lend_arm: Callable[["Task"], None] = lambda task: None  # Returns when a takeover is handed back.
 

@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import os
-import socket
 import time
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from askfirst_console.settings import PORT, Settings
 from askfirst_console.tokens import load_tokens
 from askfirst_core.config import validated
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.ports import free_port
 from askfirst_core.robot import DEFAULT_ROBOT, load_robot
 from askfirst_sim.scenes import DEMO_SCENE, load_scene
 
@@ -86,14 +86,4 @@ def _console_parameters(
         "episodes": parameters.get(RECORDER.name, {}).get("episodes"),
     }
     given = parameters.get(CONSOLE.name, {}) | {key: value for key, value in flags.items() if value}
-    return given if "port" in given else given | {"port": str(_free_port())}
-
-
-def _free_port() -> int:
-    """The usual one, unless another stack has it."""
-    try:
-        probe = socket.create_server(("127.0.0.1", PORT))
-    except OSError:
-        probe = socket.create_server(("127.0.0.1", 0))
-    with probe:
-        return probe.getsockname()[1]
+    return given if "port" in given else given | {"port": str(free_port(PORT))}

@@ -1,5 +1,7 @@
 """Watches the camera's depth while the arm moves, without waiting for the perception node."""
 
+import math
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
@@ -20,6 +22,7 @@ from plan_act_executor.intrusion import Cloud, Expected, IntrusionDetector
 _COLUMNS = 130  # Of samples; about a centimetre apart at a metre.
 _SKEW_S = (0.0, -0.04, 0.04)  # A frame's stamp is not quite the moment that it shows.
 _LEAST_VALID = 0.2
+_KEPT, _KEPT_EVERY_S = 15, 0.2  # Further back than any frame that a step is grounded in.
 
 
 class DepthLookout:
@@ -27,6 +30,7 @@ class DepthLookout:
         self._robot, self._joints, self._max_age_s = robot, joints, max_age_s
         self._detector = IntrusionDetector(robot)
         self._depth: Image | None = None
+        self._earlier: deque[Image] = deque(maxlen=_KEPT)
         self._info: CameraInfo | None = None
         self._judged: tuple[Image | None, Expected | None, str] = (None, None, "")
         group = MutuallyExclusiveCallbackGroup()
@@ -38,12 +42,15 @@ class DepthLookout:
         ):
             node.create_subscription(kind, topic, receive, qos_profile_sensor_data, callback_group=group)
 
-    def remember(self) -> None:
-        state = self._joints.next()
-        if not (self._depth and (cloud := self._cloud(self._depth))):
+    def remember(self, as_of_s: float = math.inf) -> None:
+        kept = [depth for depth in (*self._earlier.copy(), self._depth) if depth]
+        earlier = [depth for depth in kept if seconds(depth.header.stamp) <= as_of_s] or kept[:1]
+        if not (earlier and (cloud := self._cloud(earlier[-1]))):
             raise AskfirstError(
                 Code.NO_FRAME, f"The executor gets no depth on {self._robot.camera.depth}; check the camera."
             )
+        self._joints.next()
+        state = self._joints.nearest(seconds(earlier[-1].header.stamp))
         self._detector.remember(cloud, state.joints_rad, state.width_m)
 
     def danger(self, expected: Expected, ahead: Callable[[np.ndarray], np.ndarray]) -> str:
@@ -60,7 +67,9 @@ class DepthLookout:
     def _on_depth(self, depth: Image) -> None:
         """Noise makes each frame differ. A driver that has lost its camera may stamp the last one anew."""
         if not (self._noisy and self._depth and memoryview(depth.data) == memoryview(self._depth.data)):
-            self._depth = depth
+            self._depth, stamp_s = depth, seconds(depth.header.stamp)
+            if not self._earlier or abs(stamp_s - seconds(self._earlier[-1].header.stamp)) >= _KEPT_EVERY_S:
+                self._earlier.append(depth)
 
     def _judge(self, depth: Image, expected: Expected, ahead_rad: np.ndarray) -> str:
         if not (cloud := self._cloud(depth)):

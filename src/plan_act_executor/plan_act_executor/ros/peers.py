@@ -46,20 +46,19 @@ class RosPeers:
         self._results = node.create_publisher(StepResult, "step_results", 10)
         self._help, self._pulses = HelpLine(node), Pulses(node)
         self._seeing: tuple[Task, Callable[[], None]] | None = None
-        self._marked, self.looked_s, self._changed = Image(), 0.0, threading.Condition()
+        self._marked, self._changed = Image(), threading.Condition()
         if pictures:
             node.create_subscription(Image, "marked_image", self._on_marked, latched(), callback_group=group)
 
     def look(self, task: Task, skip_names: bool = False, phrases: Sequence[str] = ()) -> list[SceneObject]:
         request = DescribeScene.Request(skip_names=skip_names, phrases=list(phrases), inquiry=_inquiry(task))
         reply = call(self._describe, request, self._timeout_s, self._perception(task))
-        self.looked_s = seconds(reply.header.stamp)
         return _taken_in(task, reply)
 
     def picture(self, task: Task) -> bytes:
         with self._changed:
             if not self._changed.wait_for(
-                lambda: self._marked.width and seconds(self._marked.header.stamp) >= self.looked_s,
+                lambda: self._marked.width and seconds(self._marked.header.stamp) >= task.seen_s,
                 _PICTURE_TIMEOUT_S,
             ):
                 raise AskfirstError(
@@ -169,6 +168,7 @@ def _both(first: Callable[[], None], second: Callable[[], None]) -> Callable[[],
 def _taken_in(task: Task, reply: Any) -> list[SceneObject]:
     task.questions += reply.questions
     task.seen, task.picture = list(map(object_from_msg, checked(reply).objects)), bytes(reply.picture.data)
+    task.seen_s = seconds(reply.header.stamp)
     return task.seen
 
 

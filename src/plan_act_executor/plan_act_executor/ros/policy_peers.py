@@ -43,7 +43,7 @@ class PolicyPeers(RosPeers):
             return super().ground(task, step)
         seen = self.look(task, skip_names=True)
         with self._arrived:
-            if not self._arrived.wait_for(self._current, _FRAME_TIMEOUT_S):
+            if not self._arrived.wait_for(partial(self._have, task.seen_s), _FRAME_TIMEOUT_S):
                 raise AskfirstError(Code.NO_FRAME, "No frame came on scene/depth; check the perception node.")
             scene, depth = self._latest.values()
         pose = transform_from_msg(scene.base_from_camera)
@@ -51,8 +51,8 @@ class PolicyPeers(RosPeers):
         task.report("policy", "the distilled policy proposes the motion")
         return seen, self._policy.affordances(view, step, seen, self._robot)
 
-    def _current(self) -> bool:
-        return all(seconds(one.header.stamp) >= self.looked_s for one in self._latest.values())
+    def _have(self, stamp_s: float) -> bool:
+        return all(seconds(one.header.stamp) >= stamp_s for one in self._latest.values())
 
     def _keep(self, kind: type, message: Any) -> None:
         with self._arrived:

@@ -15,7 +15,8 @@ from plan_act_executor.steps.tagger import STARTS
 
 _MOST_WORDS = 40
 _MOST_BYTES = 1_000_000
-_OWN_SHARE, _CHAINED = 0.3, 0.3
+_SHARE_A_SEED, _MOST_OWN = 0.004, 0.4  # A few seeds must not crowd the other wordings out.
+_CHAINED = 0.3
 _JOINS = (", then", ". after that ,", "and", ". next ,")
 
 
@@ -42,7 +43,7 @@ class Instructions(TaskGrammar):
 
     def new(self) -> str:
         while True:
-            if self._own and self._rng.random() < _OWN_SHARE:
+            if self._rng.random() < min(_SHARE_A_SEED * len(self._own), _MOST_OWN):
                 words = self._varied(self._rng.choice(self._own))
                 if self._rng.random() < _CHAINED:
                     words = [word for word in words if word not in ".?!"]

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from askfirst_msgs.msg import Status
 from std_msgs.msg import Empty, Float64, UInt8
 from std_srvs.srv import SetBool
 
@@ -56,6 +57,15 @@ def test_stop_reports_rest_and_latches_until_the_arm_is_armed(rig):
     assert cell.set_armed().success
     cell.interlock.begin()
     cell.swing(0.3, cell.interlock.check)
+
+
+def test_a_halt_that_was_sent_before_the_task_began_does_not_end_it(rig):
+    cell, sent_ns = rig(), time.time_ns()
+    cell.interlock.begin()
+    cell.interlock._on_halt(Status(code="arm_fault"), {"source_timestamp": sent_ns})
+    cell.interlock.check()
+    assert cell.stop().success and cell.set_armed().success
+    assert code_of(cell.interlock.check) is Code.CANCELLED
 
 
 def test_stop_says_when_it_cannot_confirm_rest(rig):

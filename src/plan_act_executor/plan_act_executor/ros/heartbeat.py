@@ -32,7 +32,8 @@ class Watchdog:
         self._heartbeat = node.create_publisher(Empty, "heartbeat", qos_profile_sensor_data)
         self._beat_at = self._woke_at = 0.0
 
-    def require_armed(self, moving: bool = False) -> None:
+    def require_armed(self, moving: bool = False) -> int:
+        """Returns the time at which it was so, in nanoseconds on the watchdog's clock."""
         try:
             reply = call(self._watch, SetBool.Request(data=moving), _REPLY_S)
         except AskfirstError:
@@ -41,6 +42,7 @@ class Watchdog:
             ) from None
         if not reply.success:
             raise disarmed(reply.message)
+        return int(reply.message or 0)
 
     def disarm(self) -> None:
         self._set_armed.call_async(SetBool.Request(data=False))

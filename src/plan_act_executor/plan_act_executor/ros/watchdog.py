@@ -102,8 +102,8 @@ class WatchdogNode(Node):
         return response
 
     def _watch(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
-        """True starts a motion and false ends it. Both tell whether the arm may move."""
-        response.success, response.message = not self._disarmed, self._disarmed
+        """True starts a motion and false ends it. Both tell why the arm may not move, or else the time."""
+        response.success, response.message = not self._disarmed, self._disarmed or str(time.time_ns())
         self._silence, self._overdue = None, False
         if request.data and response.success:
             # It must be overdue at two ticks running, since a heartbeat may be queued behind the first.

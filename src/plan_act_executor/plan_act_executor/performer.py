@@ -7,6 +7,7 @@ import numpy as np
 
 from askfirst_core.affordance import Affordance
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.hazards import Hazards
 from askfirst_core.options import Option
 from askfirst_core.relations import rests_on
 from askfirst_core.scene import Box, SceneObject
@@ -15,6 +16,7 @@ from plan_act_executor.effects import achieved
 from plan_act_executor.fits import released, spare_m
 from plan_act_executor.housekeeping import Housekeeping
 from plan_act_executor.mover import Mover
+from plan_act_executor.slides import require_harmless
 from plan_act_executor.steps.table import Knowledge
 from plan_act_executor.task import Task
 
@@ -26,6 +28,7 @@ _SAME_POSE = 0.01  # In any entry of the matrix.
 class Performer:
     def __init__(self, known: Knowledge, choreographer: Choreographer, mover: Mover) -> None:
         self._known, self._choreographer, self._mover = known, choreographer, mover
+        self._hazards = Hazards(known.things)
         self.housekeeping = Housekeeping(known.robot, choreographer, mover)
 
     def get_ready(self, task: Task) -> None:
@@ -43,6 +46,7 @@ class Performer:
             [one for one in before if not (closing and _stowed(one, item))],
             task.check,
         )
+        require_harmless(self._hazards, self._known.effect(step), item, affordance, before)
         points = (f"{k.role} {k.mark} at {np.round(k.position_m, 3).tolist()}" for k in affordance.keypoints)
         task.report("ground", "; ".join(points))
         task.report("plan", f"{len(moves)} motions planned and checked in {time.monotonic() - started:.2f} s")

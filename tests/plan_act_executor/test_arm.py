@@ -12,6 +12,7 @@ from std_srvs.srv import SetBool
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.ros.waiting import call
 from askfirst_core.storage import RESTARTED_VARIABLE
+from plan_act_executor.motion import Halt
 from plan_act_executor.ros.brake import Brake
 
 
@@ -32,6 +33,17 @@ def test_a_stuck_arm_is_told_to_hold_and_is_not_tried_again(rig, tick_s, cause):
     assert len(sent.points) == 100
     assert [list(point.positions) for point in hold.points] == [cell.controller.robot.arm.home]
     assert code_of(cell.swing, 1.0) is Code.DISARMED
+
+
+def test_a_pause_that_comes_with_a_fault_does_not_hide_it(rig):
+    cell = rig()
+    cell.controller.speed, cell.controller.tick_s = 0.0, 0.1
+
+    def paused_once_braked():
+        if len(cell.controller.commands) > 1:
+            raise Halt(Code.CANCELLED, "")
+
+    assert code_of(cell.swing, 5.0, paused_once_braked) is Code.ARM_FAULT
 
 
 def test_a_lowered_speed_slider_is_no_fault(rig):

@@ -8,14 +8,12 @@ import numpy as np
 
 from askfirst_core.affordance import OPENING_MARGIN_M, Affordance, Grip
 from askfirst_core.errors import AskfirstError, Code
-from askfirst_core.kinematics import RobotModel
 from askfirst_core.robot import RobotProfile
 from askfirst_core.scene import SceneObject
 from plan_act_executor.gate import SafetyGate
 from plan_act_executor.motion import MotionPlanner, Trajectory, World
 from plan_act_executor.obstacles import held, obstacles
 
-_RETREAT_M = 0.06
 _CONTACT_PHASES = ("target", "post_contact")
 _CONTACT_SLOWING = 1.8
 
@@ -40,7 +38,6 @@ class _Leg(NamedTuple):
 class Choreographer:
     def __init__(self, robot: RobotProfile, planner: MotionPlanner, gate: SafetyGate) -> None:
         self._robot, self._planner, self._gate = robot, planner, gate
-        self._model = RobotModel(robot)
         self._home = np.array(robot.arm.home)
 
     def step(
@@ -75,27 +72,6 @@ class Choreographer:
             else:
                 return affordance, moves
         raise AskfirstError(Code.NO_PLAN, f"No safe way to do it was found. {failures[0]}")
-
-    def retreat(self, start_rad: np.ndarray, width_m: float, seen: list[SceneObject]) -> list[Move]:
-        """Straight up from whatever is between the fingers, then home."""
-        raised = self._model.base_from_tool(start_rad)
-        around = [
-            one for one in seen if not (one.box and not one.hollow and one.box.outside_m(raised[:3, 3]) < 0)
-        ]
-        clear_m = (
-            max((one.box.top_m for one in seen if one.box), default=self._robot.table_height_m) + _RETREAT_M
-        )
-        legs = [_Leg("home", self._planner.to_joints, self._home, World(obstacles(seen), width_m))]
-        if raised[2, 3] < clear_m - 0.01:
-            raised[2, 3] = clear_m
-            legs.insert(
-                0, _Leg("retreat", self._planner.along_line, raised, World(obstacles(around), width_m))
-            )
-        moves = []
-        for leg in legs:
-            moves.append(move := self._move(start_rad, leg))
-            start_rad = move.trajectory.positions_rad[-1]
-        return moves
 
     def _legs(self, affordance: Affordance, seen: list[SceneObject]) -> Iterator[_Leg]:
         """Each waypoint with the world as it will be by then, and last the way home."""

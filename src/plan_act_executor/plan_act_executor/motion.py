@@ -7,7 +7,12 @@ from typing import Protocol
 import numpy as np
 
 from askfirst_core.arm_state import ArmState
+from askfirst_core.errors import AskfirstError
 from askfirst_core.scene import Box, Vector
+
+
+class Halt(AskfirstError):
+    """Ends a motion or a question, but not the task."""
 
 
 @dataclass(frozen=True)

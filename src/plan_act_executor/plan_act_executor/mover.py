@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.errors import Code
 from askfirst_core.kinematics import RobotModel
 from askfirst_core.scene import Box
 from plan_act_executor.choreography import Move
@@ -16,7 +16,7 @@ from plan_act_executor.experience import Experience
 from plan_act_executor.gate import SafetyGate
 from plan_act_executor.hand import Hand
 from plan_act_executor.intrusion import Expected
-from plan_act_executor.motion import Arm, Held, Trajectory
+from plan_act_executor.motion import Arm, Halt, Held, Trajectory
 from plan_act_executor.preview import Preview
 from plan_act_executor.task import Task
 
@@ -30,10 +30,6 @@ class Lookout(Protocol):
 
     def danger(self, expected: Expected, ahead: Callable[[np.ndarray], np.ndarray]) -> str:
         """Why the arm must halt, or "". `ahead` gives the path that is left, from the present joints."""
-
-
-class _Halt(AskfirstError):
-    """Ends a motion or a question, but not the task."""
 
 
 class Mover:
@@ -84,9 +80,9 @@ class Mover:
         def check() -> None:
             task.check()
             if not self.unpaused.is_set():
-                raise _Halt(Code.CANCELLED, "")
+                raise Halt(Code.CANCELLED, "")
             if danger := self.lookout.danger(expected, ahead):
-                raise _Halt(Code.CANCELLED, danger)
+                raise Halt(Code.CANCELLED, danger)
 
         fresh, loaded = True, bool(move.world.held)
         while True:
@@ -100,7 +96,7 @@ class Mover:
                 started_s = self.arm.state().stamp_s
                 self.arm.follow(replace(trajectory, world=move.world, late_s=late_s), check)
                 return self.experience.note_motion(trajectory, loaded, self.arm.state().stamp_s - started_s)
-            except _Halt as halt:
+            except Halt as halt:
                 fresh = False
                 if halt.message:
                     self._await_leave(task, halt.message)
@@ -112,12 +108,12 @@ class Mover:
         def check() -> None:
             task.check()
             if self.unpaused.is_set():
-                raise _Halt(Code.CANCELLED, "")
+                raise Halt(Code.CANCELLED, "")
 
         self.unpaused.clear()
         task.report("paused", danger)
         try:
-            with contextlib.suppress(_Halt):
+            with contextlib.suppress(Halt):
                 task.peers.choose(task, f"{danger} I have halted. Shall I resume?", ["resume"], check)
         finally:
             self.unpaused.set()

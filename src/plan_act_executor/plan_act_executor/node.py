@@ -14,6 +14,7 @@ from askfirst_core.config import unknown
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.kinematics import RobotModel
 from askfirst_core.limits import MAX_INSTRUCTION_CHARS
+from askfirst_core.model_client import interruptible
 from askfirst_core.robot import load_robot
 from askfirst_core.ros.conversions import option_to_msg
 from askfirst_core.ros.nodes import NAMESPACE, declare_settings, reporting, run_node, stack_name
@@ -137,7 +138,7 @@ class ExecutorNode(Node):
         )
         self._board.show(task_id, task, "start", "")
         self._teleop.attend(task)
-        with reporting(self, result):
+        with reporting(self, result), interruptible(check):
             self._validate(goal)
             if not goal.dry_run:
                 self.interlock.begin()

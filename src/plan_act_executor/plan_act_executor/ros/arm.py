@@ -13,7 +13,7 @@ from askfirst_core.arm_state import ArmState
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.robot import RobotProfile
 from askfirst_core.ros.joints import JointMonitor
-from plan_act_executor.motion import Trajectory
+from plan_act_executor.motion import Halt, Trajectory
 from plan_act_executor.ros.brake import BRAKING_S, Brake
 from plan_act_executor.ros.grippers import connect_gripper
 from plan_act_executor.ros.heartbeat import Watchdog
@@ -61,8 +61,9 @@ class SupervisedArm:
                 rested = self._halt()
                 faulted = isinstance(error, AskfirstError) and error.code is Code.ARM_FAULT
                 try:
-                    if faulted:
-                        check()  # A driver reports a stop as its failure, maybe before the stop reaches us.
+                    if faulted:  # A driver reports a stop as its failure, maybe before the stop reaches us.
+                        with contextlib.suppress(Halt):
+                            check()
                 finally:
                     if faulted or not rested:
                         self._watchdog.disarm()

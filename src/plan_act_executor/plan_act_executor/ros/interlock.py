@@ -40,7 +40,9 @@ class Interlock:
 
     def halt(self) -> bool:
         """End any running task, and say whether it has ended."""
-        self._halts.append((math.inf, Status(code=Code.CANCELLED.value, message="The executor was shut down")))
+        self._halts.append(
+            (math.inf, Status(code=Code.CANCELLED.value, message="The executor was shut down"))
+        )
         if ended := self.busy.acquire(timeout=_HALT_TIMEOUT_S):
             self.busy.release()
         return ended

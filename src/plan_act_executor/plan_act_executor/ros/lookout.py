@@ -68,6 +68,8 @@ class DepthLookout:
         """Noise makes each frame differ. A driver that has lost its camera may stamp the last one anew."""
         if not (self._noisy and self._depth and memoryview(depth.data) == memoryview(self._depth.data)):
             self._depth, stamp_s = depth, seconds(depth.header.stamp)
+            if self._earlier and stamp_s < seconds(self._earlier[-1].header.stamp):  # The clock jumped back.
+                self._earlier.clear()
             if not self._earlier or abs(stamp_s - seconds(self._earlier[-1].header.stamp)) >= _KEPT_EVERY_S:
                 self._earlier.append(depth)
 

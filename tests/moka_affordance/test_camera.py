@@ -86,3 +86,13 @@ def test_a_faulty_camera_names_its_cause(camera, faults, not_before_s, code, cau
     with pytest.raises(AskfirstError, match=cause) as caught:
         camera(**faults).frame(not_before_s, 2.5)
     assert caught.value.code is code
+
+
+def test_frames_from_before_the_clock_jumped_back_do_not_pass_for_fresh(ros, robot):
+    camera = Camera(node := rclpy.create_node("client", context=ros), robot)
+    for stamp_s in (100.0, 5.0):
+        for topic in (robot.camera.color, robot.camera.depth, robot.camera.info):
+            camera._keep(topic, Image(header=Header(stamp=time_to_msg(stamp_s))))
+    with pytest.raises(AskfirstError, match="behind the joints"):
+        camera.frame(5.5, 0.01)
+    node.destroy_node()

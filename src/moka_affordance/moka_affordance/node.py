@@ -16,7 +16,7 @@ from std_msgs.msg import Header
 
 from askfirst_core.config import Strict, validated
 from askfirst_core.errors import AskfirstError, Code
-from askfirst_core.model_client import Endpoint, ModelClient
+from askfirst_core.model_client import Endpoint, ModelClient, interruptible
 from askfirst_core.options import Option
 from askfirst_core.pictures import jpeg
 from askfirst_core.robot import DEFAULT_ROBOT, load_robot
@@ -127,7 +127,7 @@ class AffordanceNode(Node):
                 raise AskfirstError(Code.CANCELLED, "The goal was cancelled.")
 
         goal, result = handle.request, FindAffordance.Result()
-        with reporting(self, result):
+        with reporting(self, result), interruptible(check):
             view, grounding = self._perception.ground(
                 option_from_msg(goal.step), self._asker(goal.inquiry, result, check)
             )

@@ -61,7 +61,10 @@ class Camera:
 
     def _keep(self, topic: str, message: Any) -> None:
         with self._changed:
-            self._recent[topic].appendleft(message)
+            recent = self._recent[topic]
+            if recent and seconds(message.header.stamp) < seconds(recent[0].header.stamp):
+                recent.clear()  # The clock has jumped back, so the old ones would pass for new.
+            recent.appendleft(message)
             self._changed.notify_all()
 
     def _matched(self, not_before_s: float) -> tuple[Image, Image, CameraInfo] | None:

@@ -1,4 +1,5 @@
 import os
+import resource
 
 import pytest
 from askfirst_msgs.msg import TaskState
@@ -73,6 +74,24 @@ def test_the_cap_takes_the_oldest_but_never_labelled_kept_or_foreign_files(libra
     full.end()
     assert "max_gb" in problems[-1]
     assert [len(details(path)) for path in library.paths()] == [1, 1, 1]
+
+
+def test_what_is_decided_on_a_full_disk_is_written_once_there_is_room(library):
+    problems, limits = [], resource.getrlimit(resource.RLIMIT_FSIZE)
+    recording = Recording(library, 1e9, problems.append)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (300, limits[1]))
+    try:
+        recording.begin("a" * 8, instruction="sweep", robot="arm")
+        write(recording, "a decision")
+        write(recording, "a frame", bulky=True)
+        recording.note(outcome="done")
+        recording.end()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "make room" in problems[-1] and not list(library.summaries())
+    recording.flush()
+    assert [one.outcome for one in library.summaries()] == ["done"]
+    assert (details(library.paths()[0]), problems[-1]) == (["a decision"], "")
 
 
 def test_a_folder_that_cannot_be_written_is_reported(tmp_path):

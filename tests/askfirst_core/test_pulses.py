@@ -20,7 +20,8 @@ def error_of(check):
 def test_a_caller_learns_that_its_peer_fell_silent_or_was_replaced(ros, monkeypatch):
     monkeypatch.setattr(diagnostics, "_PERIOD_S", 0.05)
     caller, first, second = (rclpy.create_node(name, context=ros) for name in ("caller", "peer", "peer"))
-    heard = pulses.Pulses(caller)
+    restarted = []
+    heard = pulses.Pulses(caller, restarted.append)
     with spinning(caller, threaded=False):
         diagnostics.diagnose(first)
         with spinning(first, threaded=False):
@@ -35,3 +36,4 @@ def test_a_caller_learns_that_its_peer_fell_silent_or_was_replaced(ros, monkeypa
         with spinning(second, threaded=False):
             assert "peer was restarted" in error_of(replaced)
             heard.watch("peer")()
+    assert restarted == ["peer"]

@@ -41,9 +41,7 @@ class Kind:
 
     @property
     def cuts_episode(self) -> bool:
-        return self.method == "fill_disk" or (
-            self.method.startswith("kill") and self.target in (RECORDER.name, EXECUTOR.name)
-        )
+        return self.method.startswith("kill") and self.target in (RECORDER.name, EXECUTOR.name)
 
 
 def _relayed(name: str, count: int, codes: str, halts_in_s: float | None, moments: tuple = _ANY_TIME) -> Kind:

@@ -25,6 +25,7 @@ from askfirst_core.robot import DEFAULT_ROBOT, load_robot
 from askfirst_core.ros.diagnostics import diagnose
 from askfirst_core.ros.images import color_from_msg, picture_to_msg
 from askfirst_core.ros.nodes import NAMESPACE, declare_settings, run_node
+from askfirst_core.ros.pulses import OVERDUE_S, Pulses
 from askfirst_core.ros.qos import latched
 
 _FLUSH_S = 0.5
@@ -61,6 +62,8 @@ class RecorderNode(Node):
         library.mend()
         self.recording = Recording(library, settings.max_gb * 1e9, self._report)
         self._framed_at, self._ended, self._problem = 0.0, False, ""
+        self._task_at = 0.0
+        Pulses(self, self._on_restart)
         self._static: list[bytes] = []
         self._camera = robot.camera
         self._info = b""
@@ -86,9 +89,13 @@ class RecorderNode(Node):
             for links in self._static:
                 self._write("/tf_static", TFMessage, False, links)
         self._write("task", msg.TaskState, False, serialize_message(task))
-        self._ended = bool(task.outcome)
+        self._ended, self._task_at = bool(task.outcome), time.monotonic()
         if self._ended:
             self.recording.note(outcome=task.outcome, message=task.status.message, questions=task.questions)
+
+    def _on_restart(self, name: str) -> None:
+        if name == "plan_act_executor" and time.monotonic() > self._task_at + OVERDUE_S:
+            self._ended = True
 
     def _on_requests(self, requests: msg.HelpRequestArray) -> None:
         self._write("help_requests", msg.HelpRequestArray, False, serialize_message(requests))

@@ -18,6 +18,7 @@ from askfirst_console.ros import shapes as convert
 from askfirst_core.pictures import jpeg
 from askfirst_core.robot import RobotProfile
 from askfirst_core.ros.images import color_from_msg
+from askfirst_core.ros.pulses import OVERDUE_S, Pulses
 from askfirst_core.ros.qos import latched
 
 _SILENT_S = 5.0
@@ -31,7 +32,7 @@ class Watch:
     def __init__(self, node: Node, robot: RobotProfile | None, board: Board) -> None:
         self._board, self._prefix = board, f"{node.get_namespace().rstrip('/')}/"
         self._scene: msg.Scene | None = None
-        self._framed_at = 0.0
+        self._framed_at = self._task_at = 0.0
         expected = [_PLANNER, *(["moka_affordance", _EXECUTOR, "arm_watchdog"] if robot else [])]
         self._health = {
             name: (0.0, shapes.Health(node=name, level="silent", message="", values={})) for name in expected
@@ -41,6 +42,7 @@ class Watch:
         node.create_timer(1.0, self._show_health, clock=Clock(clock_type=ClockType.STEADY_TIME))
         if not robot:
             return
+        Pulses(node, self._on_restart)
         self._tasks = node.create_subscription(msg.TaskState, "task", self._on_task, latched(100))
         node.create_subscription(msg.Status, "armed", self._on_armed, latched())
         node.create_subscription(
@@ -56,6 +58,7 @@ class Watch:
         self._board.set("requests", list(map(convert.question, message.requests)))
 
     def _on_task(self, state: msg.TaskState) -> None:
+        self._task_at = time.monotonic()
         self._board.set("task", convert.task(state, self._board.get("task")))
 
     def _on_armed(self, status: msg.Status) -> None:
@@ -99,7 +102,14 @@ class Watch:
                 for heard_at, health in self._health.values()
             ],
         )
-        task = self._board.get("task")
-        if task and not task.outcome and not self._tasks.get_publisher_count():
+        if self._board.get("task") and not self._tasks.get_publisher_count():
+            self._lose_task()
+
+    def _on_restart(self, name: str) -> None:
+        if name == _EXECUTOR and time.monotonic() > self._task_at + OVERDUE_S:
+            self._lose_task()
+
+    def _lose_task(self) -> None:
+        if (task := self._board.get("task")) and not task.outcome:
             lost = {"outcome": "failed", "code": "unavailable", "message": "The executor went away."}
             self._board.set("task", task.model_copy(update=lost))

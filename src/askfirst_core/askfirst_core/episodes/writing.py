@@ -7,7 +7,7 @@ import struct
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from mcap.exceptions import McapError
 from mcap.records import Channel, McapRecord, Message, Metadata, Schema
@@ -15,6 +15,7 @@ from mcap.stream_reader import StreamReader
 from mcap.writer import MCAP0_MAGIC, Writer
 from zstandard import ZstdError
 
+from askfirst_core.episodes.spool import Spool
 from askfirst_core.storage import replacing
 
 VERSION = "1"
@@ -24,19 +25,18 @@ DAMAGE = (McapError, ZstdError, struct.error, ValueError, OverflowError, MemoryE
 
 
 class EpisodeWriter:
-    """The file stays locked while it is written."""
+    """A failing disk raises nothing here: `spool` tells of it, and keeps the bytes."""
 
     def __init__(self, path: Path, **facts: object) -> None:
-        self.path, self._file = path, path.open("xb")
-        fcntl.flock(self._file, fcntl.LOCK_EX)
-        self._writer, self._channels = Writer(self._file), dict[str, int]()
+        self.path, self.spool = path, Spool(path)
+        self._writer, self._channels = Writer(cast(BinaryIO, self.spool)), dict[str, int]()
         self._schemas: dict[str, int] = {}
         self._writer.start(_PROFILE)
         self.note(version=VERSION, started_at=time.time(), **facts)
 
     @property
     def size(self) -> int:
-        return self._file.tell()
+        return self.spool.tell()
 
     def note(self, **facts: object) -> None:
         self._writer.add_metadata(FACTS, {key: str(value) for key, value in facts.items()})
@@ -54,8 +54,8 @@ class EpisodeWriter:
         self._writer.flush()
 
     def close(self) -> None:
-        with self._file:
-            self._writer.finish()
+        self._writer.finish()
+        self.spool.close()
 
 
 def is_whole(file: BinaryIO) -> bool:

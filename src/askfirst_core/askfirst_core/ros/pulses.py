@@ -13,7 +13,7 @@ from rclpy.node import Node
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.ros.qos import latched
 
-_OVERDUE_S = 2.0
+OVERDUE_S = 2.0  # Also the longest that a new node works before it first reports.
 _SILENT_S = 10.0
 _RESTART_S = 25.0
 _POLL_S = 0.05
@@ -22,7 +22,8 @@ _POLL_S = 0.05
 class Pulses:
     """Of the nodes in the same namespace. One that has never reported is not judged."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, on_restart: Callable[[str], None] = lambda name: None) -> None:
+        self._on_restart = on_restart
         self._prefix = f"{node.get_namespace().rstrip('/')}/"
         self._heard: dict[str, tuple[str, float]] = {}
         node.create_subscription(
@@ -40,7 +41,7 @@ class Pulses:
     def await_beat(self, name: str, check: Callable[[], None]) -> None:
         """A request to a node that is just restarting would be lost."""
         deadline = time.monotonic() + _RESTART_S
-        while self.life(name) and time.monotonic() > self._last(name)[1] + _OVERDUE_S:
+        while self.life(name) and time.monotonic() > self._last(name)[1] + OVERDUE_S:
             check()
             if time.monotonic() > deadline:
                 raise _silent(name)
@@ -68,7 +69,10 @@ class Pulses:
 
     def _on_report(self, report: DiagnosticArray) -> None:
         for status in report.status:
+            before = self._heard.get(status.name)
             self._heard[status.name] = (status.hardware_id, time.monotonic())
+            if before and before[0] != status.hardware_id:
+                self._on_restart(status.name.removeprefix(self._prefix))
 
 
 def _silent(name: str) -> AskfirstError:

@@ -54,6 +54,10 @@ class Record:
         if "link" in entry:
             self._touches.update((entry["link"], model) for model in entry["touches"])
         else:
+            if self._samples and entry["s"] < self._samples[-1].time_s:  # They were in the world that ended.
+                last = self._samples.pop()
+                self._samples.append(last._replace(touches=tuple(sorted({*last.touches, *self._touches}))))
+                self._touches.clear()
             self._samples.append(Sample(entry["s"], np.array(entry["rad"]), tuple(sorted(self._touches))))
             self._touches.clear()
 

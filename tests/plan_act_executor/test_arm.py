@@ -46,6 +46,21 @@ def test_a_pause_that_comes_with_a_fault_does_not_hide_it(rig):
     assert code_of(cell.swing, 5.0, paused_once_braked) is Code.ARM_FAULT
 
 
+def test_a_motion_is_not_offered_for_resuming_after_the_clock_has_jumped_back(rig):
+    cell = rig()
+    cell.controller.now_s = 100.0
+    cell.until(lambda: cell.arm.state().stamp_s > 100)
+
+    def stale_frame():
+        if cell.controller.commands:
+            cell.controller.now_s = 1.0
+            cell.until(lambda: cell.arm.state().stamp_s < 100)
+            raise Halt(Code.CANCELLED, "")
+
+    with pytest.raises(AskfirstError, match="jumped back"):
+        cell.swing(5.0, stale_frame)
+
+
 def test_a_lowered_speed_slider_is_no_fault(rig):
     cell = rig("arm: {speed_slider: slider}")
     slider = cell.node.create_publisher(Float64, "slider", 1)

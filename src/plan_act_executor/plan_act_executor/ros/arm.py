@@ -71,7 +71,21 @@ class SupervisedArm:
                     raise AskfirstError(
                         Code.ARM_FAULT, "The arm was not seen to come to rest, and is disarmed; check it."
                     ) from error
+                if isinstance(error, Halt):
+                    self._require_resumable(state)
                 raise
+
+    def _require_resumable(self, start: ArmState) -> None:
+        """Stale frames may be only the first sign of something worse."""
+        if self.joints.next().stamp_s < start.stamp_s:
+            self._watchdog.disarm()
+            raise AskfirstError(
+                Code.ARM_FAULT, "The arm's clock jumped back, so it is disarmed; check its driver."
+            )
+        try:
+            self._watchdog.require_armed()
+        except AskfirstError as error:
+            raise AskfirstError(Code.ARM_FAULT, error.message) from None
 
     def _run(self, trajectory: Trajectory, state: ArmState, check: Callable[[], None]) -> None:
         self._driver.start(trajectory)

@@ -23,8 +23,9 @@ class Interlock:
         # With the time that each was sent. They outlast re-arming, which must not revive a task.
         self._halts: deque[tuple[float, Status]] = deque(maxlen=100)
         self._begun_ns = 0
+        receive: Any = self._on_halt  # rclpy's annotations omit the callback that takes a message's info.
         node.create_subscription(
-            Status, "halts", self._on_halt, 10, callback_group=MutuallyExclusiveCallbackGroup()
+            Status, "halts", receive, 10, callback_group=MutuallyExclusiveCallbackGroup()
         )
 
     def begin(self) -> None:

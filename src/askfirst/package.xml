@@ -26,6 +26,7 @@
   <exec_depend>python3-psutil</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>python3-pytorch-pip</exec_depend>
+  <exec_depend>python3-requests</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-transforms3d</exec_depend>
   <exec_depend>python3-trimesh-pip</exec_depend>

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat, model_validator
 
+from askfirst_core.affordance import OPENING_MARGIN_M
 from askfirst_core.config import AS_KEYWORD, Strict
 
 Placement = tuple[float, float, float, float, float, float]  # x, y, z, roll, pitch, yaw
@@ -76,6 +77,10 @@ class Gripper(Commanded):
         """Of each joint."""
         share = width_m / self.max_width_m
         return float(self.closed + (min(max(share, 0), 1) if clip else share) * (self.open - self.closed))
+
+    def opening_m(self, width_m: float) -> float:
+        """How wide the fingers open to take something, or let it go."""
+        return min(width_m + OPENING_MARGIN_M, self.max_width_m)
 
     def width_m(self, positions: list[float]) -> float:
         mean = sum(positions) / len(positions)

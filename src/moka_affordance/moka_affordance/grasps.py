@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from askfirst_core.affordance import OPENING_MARGIN_M
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.robot import Gripper
 from moka_affordance.measurement import Detection
@@ -140,7 +139,7 @@ def _alike(first: Grasp, second: Grasp) -> bool:
 def _has_room(grasp: Grasp, obstacles_m: np.ndarray, gripper: Gripper) -> bool:
     cos, sin = np.cos(grasp.axis_rad), np.sin(grasp.axis_rad)
     along, across = np.abs((obstacles_m[:, :2] - grasp.position_m[:2]) @ [[cos, -sin], [sin, cos]]).T
-    inner = min(grasp.width_m + OPENING_MARGIN_M, gripper.max_width_m) / 2
+    inner = gripper.opening_m(grasp.width_m) / 2
     swept = (
         (along > inner) & (along < inner + gripper.finger_thickness_m) & (across < gripper.finger_width_m / 2)
     )

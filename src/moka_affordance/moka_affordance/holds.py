@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from transforms3d.euler import euler2mat
 
-from askfirst_core.affordance import OPENING_MARGIN_M
 from askfirst_core.outlines import inset_m
 from askfirst_core.skills import Motion
 from moka_affordance.grasps import Grasp
@@ -80,10 +79,6 @@ def drops_m(
     pose = hold.pose(contact.target_m - [0, 0, motion.depth_m])
     depth_m = container.rim_m[0][2] + _CLEARANCE_M - pose[2, 3]
     low, outside = max(0.0, depth_m - gripper.palm_m), max(0.0, depth_m + gripper.tip_m)
-    span = (
-        pose[:2, 1]
-        * (min(grasp.width_m + OPENING_MARGIN_M, gripper.max_width_m) + gripper.finger_thickness_m)
-        / 2
-    )
+    span = pose[:2, 1] * (gripper.opening_m(grasp.width_m) + gripper.finger_thickness_m) / 2
     fits = bool(inset_m(container.rim_m, pose[:2, 3] + [span, -span]).min() > 0.008)
     return sorted({*[low] * fits, *[outside] * bool(outside <= _MAX_DROP_M)}) or [low]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from askfirst_core.affordance import OPENING_MARGIN_M, Affordance, Grip
+from askfirst_core.affordance import Affordance, Grip
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.robot import RobotProfile
 from askfirst_core.scene import SceneObject
@@ -76,7 +76,7 @@ class Choreographer:
     def _legs(self, affordance: Affordance, seen: list[SceneObject]) -> Iterator[_Leg]:
         """Each waypoint with the world as it will be by then, and last the way home."""
         around = {item.id: item for item in seen}
-        opening_m = min(affordance.width_m + OPENING_MARGIN_M, self._robot.gripper.max_width_m)
+        opening_m = self._robot.gripper.opening_m(affordance.width_m)
         width_m, here, taken_at, load = opening_m, np.eye(4), np.eye(4), None
         for waypoint in affordance.waypoints:
             if waypoint.grip == "close":

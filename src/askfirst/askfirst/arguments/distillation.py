@@ -3,24 +3,21 @@
 import argparse
 from pathlib import Path
 
-from .general import AddCommand, _seed
+from . import values
+from .general import AddCommand
 
 POLICY_STEPS = 1200
 _PLANS, _POLICY = "askfirst.commands.learn_plans", "askfirst.commands.learn_policy"
-
-
-def _count(text: str) -> int:
-    if not (text.isdecimal() and 0 < int(text) <= 1_000_000):
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 to 1,000,000")
-    return int(text)
 
 
 def add_commands(models: argparse._SubParsersAction, add: AddCommand) -> None:
     collect = add(models, "collect", f"{_PLANS}:collect_shard", "Record and judge new tasks in Gazebo.")
     collect.add_argument("family", choices=["tasks", "place"], help="tasks of several steps, or one placing")
     collect.add_argument("--episodes", type=Path, required=True, metavar="DIR", help="the folder to fill")
-    collect.add_argument("--shard", type=_seed, default=0, metavar="N", help="its seed (default: 0)")
-    collect.add_argument("--count", type=_count, default=40, metavar="N", help="how many (default: 40)")
+    collect.add_argument(
+        "--shard", type=values.whole_number, default=0, metavar="N", help="its seed (default: 0)"
+    )
+    collect.add_argument("--count", type=values.count, default=40, metavar="N", help="how many (default: 40)")
     collect.add_argument(
         "--frame-rate",
         type=int,
@@ -31,10 +28,12 @@ def add_commands(models: argparse._SubParsersAction, add: AddCommand) -> None:
     )
 
     plans = add(models, "plans", f"{_PLANS}:plans", "Write chats for fine-tuning a step planner.")
-    plans.add_argument("--expansion", type=_count, default=400, metavar="N", help="new tasks (default: 400)")
+    plans.add_argument(
+        "--expansion", type=values.count, default=400, metavar="N", help="new tasks (default: 400)"
+    )
     plans.add_argument(
         "--targeted",
-        type=_count,
+        type=values.count,
         default=200,
         metavar="N",
         help="those that tune aims at failures (default: 200)",
@@ -58,7 +57,7 @@ def add_commands(models: argparse._SubParsersAction, add: AddCommand) -> None:
     policy = add(models, "policy", f"{_POLICY}:policy", "Clone a visuomotor policy from successful episodes.")
     policy.add_argument(
         "--steps",
-        type=_count,
+        type=values.count,
         default=POLICY_STEPS,
         metavar="N",
         help=f"of training (default: {POLICY_STEPS})",
@@ -67,4 +66,4 @@ def add_commands(models: argparse._SubParsersAction, add: AddCommand) -> None:
         command.add_argument("--episodes", default="", metavar="DIR", help="default: the recorder's folder")
         command.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write it")
     for command in (plans, policy):
-        command.add_argument("--seed", type=_seed, default=0, metavar="N")
+        command.add_argument("--seed", type=values.whole_number, default=0, metavar="N")

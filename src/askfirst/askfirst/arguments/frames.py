@@ -1,25 +1,10 @@
 """Arguments of the commands that read a saved frame."""
 
 import argparse
-import contextlib
-import math
-import re
 from pathlib import Path
 
+from . import values
 from .general import AddCommand
-
-
-def _positive(text: str) -> float:
-    with contextlib.suppress(ValueError):
-        if 0 < float(text) < math.inf:
-            return float(text)
-    raise argparse.ArgumentTypeError(f"'{text}' is not a positive number")
-
-
-def _intrinsics(text: str) -> list[float]:
-    if len(words := re.findall(r"[^\s,;\[\]()]+", text)) != 4:
-        raise argparse.ArgumentTypeError(f"'{text}' is not four numbers, FX,FY,CX,CY")
-    return list(map(_positive, words))
 
 
 def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
@@ -30,9 +15,12 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
     see.add_argument(
         "depth", type=Path, metavar="DEPTH", help="16-bit PNG, TIFF, NPY or EXR, aligned to COLOR"
     )
-    see.add_argument("--intrinsics", type=_intrinsics, required=True, metavar="FX,FY,CX,CY")
+    see.add_argument("--intrinsics", type=values.intrinsics, required=True, metavar="FX,FY,CX,CY")
     see.add_argument(
-        "--depth-unit", type=_positive, metavar="M", help="metres a unit (default: 0.001, or 1 for floats)"
+        "--depth-unit",
+        type=values.positive,
+        metavar="M",
+        help="metres a unit (default: 0.001, or 1 for floats)",
     )
     see.add_argument("--instruction", metavar="TEXT", help="also find keypoints and targets for this")
     see.add_argument("--no-names", action="store_true", help="skip the models, which take seconds")

@@ -4,20 +4,16 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from . import values
+
 AddCommand = Callable[[argparse._SubParsersAction, str, str, str], argparse.ArgumentParser]
-
-
-def _seed(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 0 up")
-    return int(text)
 
 
 def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
     demo = add(commands, "demo", "askfirst.commands.demo:run", "Run one instruction in Gazebo.")
     demo.add_argument("text", nargs="?", metavar="TEXT", help="the instruction (default: an ambiguous one)")
     demo.add_argument("--scene", type=Path, metavar="FILE", help="a scene file (default: the built-in scene)")
-    demo.add_argument("--seed", type=_seed, metavar="N", help="rearrange the built-in scene")
+    demo.add_argument("--seed", type=values.whole_number, metavar="N", help="rearrange the built-in scene")
     demo.add_argument(
         "--answer", action="append", default=[], metavar="TEXT", help="the operator's reply; may be repeated"
     )
@@ -30,7 +26,7 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
     bench.set_defaults(needs_tools=True)
     names = "basic console faults learning long motion perception planner skills speed uncertainty"
     bench.add_argument("name", choices=names.split())
-    bench.add_argument("--seed", type=_seed, default=0, metavar="N")
+    bench.add_argument("--seed", type=values.whole_number, default=0, metavar="N")
     bench.add_argument("--data", type=Path, metavar="DIR", help="the folder of public data sets")
     bench.add_argument("--full", action="store_true", help="add the slow baselines")
     bench.add_argument("--out", type=Path, metavar="DIR", help="where to leave details (default: runs/TIME)")
@@ -46,5 +42,5 @@ def add_namer(models: argparse._SubParsersAction, add: AddCommand) -> None:
     namer = add(
         models, "namer", "askfirst.commands.learn_namer:run", "Rebuild the gallery that names objects."
     )
-    namer.add_argument("--seed", type=_seed, default=0, metavar="N")
+    namer.add_argument("--seed", type=values.whole_number, default=0, metavar="N")
     namer.add_argument("--out", type=Path, metavar="DIR", help="where to write it (default: runs/TIME)")

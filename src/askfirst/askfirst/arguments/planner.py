@@ -3,17 +3,8 @@
 import argparse
 from pathlib import Path
 
+from . import values
 from .general import AddCommand
-
-
-def _share(text: str) -> float:
-    try:
-        share = round(float(text[:-1]) / 100, 12) if text.endswith("%") else float(text)
-    except ValueError:
-        share = -1
-    if not 0 < share < 1:
-        raise argparse.ArgumentTypeError(f"'{text}' is not between 0 and 1; write a share as 0.85 or 85%")
-    return share
 
 
 def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> argparse._SubParsersAction:
@@ -35,7 +26,7 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> argpa
         "--scores", type=Path, required=True, metavar="FILE", help="JSON Lines of scores and correct"
     )
     calibrate.add_argument(
-        "--coverage", type=_share, required=True, metavar="P", help="how often the set must be right"
+        "--coverage", type=values.share, required=True, metavar="P", help="how often the set must be right"
     )
     _add_confidence(calibrate, "intent")
 
@@ -120,7 +111,7 @@ def _add_learning_from_use(models: argparse._SubParsersAction, add: AddCommand) 
     )
     use.add_argument(
         "--audit",
-        type=lambda text: 0.0 if text in ("0", "0%") else _share(text),
+        type=lambda text: 0.0 if text in ("0", "0%") else values.share(text),
         metavar="P",
         help="the share of instructions to confirm as spot checks (default: 0.05)",
     )
@@ -143,14 +134,14 @@ def _add_goal(command: argparse.ArgumentParser) -> None:
     command.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write the planner")
     command.add_argument(
         "--coverage",
-        type=_share,
+        type=values.share,
         default=0.85,
         metavar="P",
         help="how often the set must be right (default: 0.85)",
     )
     command.add_argument(
         "--risk",
-        type=_share,
+        type=values.share,
         default=0.02,
         metavar="R",
         help="the share of tasks it may get wrong alone (default: 0.02)",
@@ -161,7 +152,7 @@ def _add_goal(command: argparse.ArgumentParser) -> None:
 
 def _add_confidence(command: argparse.ArgumentParser, cover: str) -> None:
     command.add_argument(
-        "--delta", type=_share, metavar="D", help="hold for these very examples, with confidence 1 - D"
+        "--delta", type=values.share, metavar="D", help="hold for these very examples, with confidence 1 - D"
     )
     command.add_argument(
         "--cover",

@@ -1,22 +1,12 @@
 """Arguments of `up`, and of the commands that are clients of a running stack."""
 
 import argparse
-import math
 from pathlib import Path
 
-from .general import AddCommand, _seed
+from . import values
+from .general import AddCommand
 
 _CLIENTS = "askfirst.commands.clients"
-
-
-def _seconds(text: str) -> float:
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = 0
-    if not 0 < seconds < math.inf:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a positive number of seconds")
-    return seconds
 
 
 def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
@@ -72,7 +62,7 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
     do.add_argument("text", metavar="TEXT", help="the instruction")
     do.add_argument("--answer", action="append", default=[], metavar="TEXT", help="a reply; may be repeated")
     do.add_argument(
-        "--timeout", type=_seconds, default=0.0, metavar="S", help="how long a question stays open"
+        "--timeout", type=values.positive, default=0.0, metavar="S", help="how long a question stays open"
     )
     do.add_argument("--replanning", choices=["none", "static", "every_action", "on_surprise"], default="")
     do.set_defaults(command="")
@@ -89,10 +79,17 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
 
     bench = commands.choices["bench"].add_argument_group("bench long")
     bench.add_argument(
-        "--tasks", type=_seed, default=40, metavar="N", help="how many to run in Gazebo (default: 40)"
+        "--tasks",
+        type=values.whole_number,
+        default=40,
+        metavar="N",
+        help="how many to run in Gazebo (default: 40)",
     )
     bench.add_argument(
-        "--llm-tasks", type=_seed, metavar="N", help="how many to give an LLM (default: 12 with --full)"
+        "--llm-tasks",
+        type=values.whole_number,
+        metavar="N",
+        help="how many to give an LLM (default: 12 with --full)",
     )
 
     add(commands, "questions", f"{_CLIENTS}:questions", "List the questions that wait for an answer.")
@@ -110,6 +107,8 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> None:
 
 def add_learning(models: argparse._SubParsersAction, add: AddCommand) -> None:
     steps = add(models, "steps", "askfirst.commands.learn_steps:run", "Train the step planner's tagger anew.")
-    steps.add_argument("--seed", type=_seed, default=0, metavar="N")
-    steps.add_argument("--sentences", type=_seed, default=160_000, metavar="N", help="how many to train on")
+    steps.add_argument("--seed", type=values.whole_number, default=0, metavar="N")
+    steps.add_argument(
+        "--sentences", type=values.whole_number, default=160_000, metavar="N", help="how many to train on"
+    )
     steps.add_argument("--out", type=Path, metavar="DIR", help="where to write it (default: runs/TIME)")

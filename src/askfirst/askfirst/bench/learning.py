@@ -61,9 +61,7 @@ def _policy(seed: int, out: Path) -> Figures:
         _FRAME_RATE_HZ,
         {"policy": str(policy)},
     )
-    right = [
-        one for one in trials if not one["faults"] and any(line.startswith("policy") for line in one["trace"])
-    ]
+    right = [one for one in trials if not one["faults"] and any(" policy " in line for line in one["trace"])]
     return {
         "distilled_success": len(right) / len(trials),
         "distilled_first_try": sum(one["attempts"] == 1 for one in right) / len(trials),

@@ -11,7 +11,6 @@ from transforms3d.euler import euler2mat
 
 from askfirst.report import progress
 from askfirst.simulation import Simulation, simulation
-from askfirst_core.affordance import OPENING_MARGIN_M
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.robot import DEFAULT_ROBOT, load_robot
 from askfirst_core.scene import Box
@@ -69,7 +68,7 @@ class _Hand:
         body = to_body(Entry(name=kind, model=kind, color="red", xy=tuple(start[:2]), yaw=start[2]))
         gazebo.set_table([body])
         grip_m, self._motions = max(body.height_m - _GRIP_DEPTH_M, body.height_m / 2), []
-        opening_m = min(body.shape.whole.extents[0] + OPENING_MARGIN_M, gripper.max_width_m)
+        opening_m = gripper.opening_m(body.shape.whole.extents[0])
         self._arm.grip(gripper.max_width_m)
         self.move(start, grip_m)
         self._arm.grip(-gripper.squeeze_m)

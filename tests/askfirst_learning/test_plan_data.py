@@ -84,7 +84,7 @@ def test_a_tuned_models_plan_is_confirmed_unless_the_embedded_planner_passes_it(
 
 def test_a_real_model_learns_a_plan_and_is_served(tmp_path):
     errand = Errand("tidy up", TABLE, (BLUE_IN, RED_IN))
-    tune(model_folder(SMALL_MODEL), [chat(errand)], tmp_path / "model", epochs=10, seed=0)
+    tune(model_folder(SMALL_MODEL), [chat(errand)], tmp_path / "model", epochs=10, seed=0, say=print)
     with llama_server(str(tmp_path / "model")) as endpoint:
         assert proposed(Dialogue(ModelClient(endpoint), KNOWN, tuned=True), "tidy up", TABLE) == errand.steps
 

@@ -66,7 +66,7 @@ class Curriculum:
                 chats += earlier[: int(_REVIEW * len(chats))]
             if chats and not folder.exists():
                 self._say(f"Tuning on {len(chats)} chats ({stage})")
-                tune(model_folder(previous), chats, folder, 1, self._seed)
+                tune(model_folder(previous), chats, folder, 1, self._seed, self._say)
             models[stage] = previous = str(folder) if chats else previous
         return models
 

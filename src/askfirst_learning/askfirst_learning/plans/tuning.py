@@ -1,8 +1,9 @@
 """Fine-tunes a small open model on chats, with transformers' Trainer."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from transformers import (
@@ -10,6 +11,7 @@ from transformers import (
     AutoTokenizer,
     DataCollatorForSeq2Seq,
     Trainer,
+    TrainerCallback,
     TrainingArguments,
 )
 from transformers.trainer_utils import get_last_checkpoint
@@ -18,10 +20,21 @@ from askfirst_core.model_client import Messages
 
 _BATCH = 4
 _UNSCORED = -100
-_STEPS_BETWEEN_SAVES = 50
+_STEPS_BETWEEN_NEWS, _STEPS_BETWEEN_SAVES = 10, 50
 
 
-def tune(base: Path, chats: Sequence[Messages], folder: Path, epochs: int, seed: int) -> None:
+class _Progress(TrainerCallback):
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say = say
+
+    def on_step_end(self, _settings: Any, state: Any, *_: Any, **__: Any) -> None:
+        if state.global_step % _STEPS_BETWEEN_NEWS == 0:
+            self._say(f"step {state.global_step} of {state.max_steps}")
+
+
+def tune(
+    base: Path, chats: Sequence[Messages], folder: Path, epochs: int, seed: int, say: Callable[[str], None]
+) -> None:
     """Only the replies are scored. An interrupted run goes on from its last checkpoint."""
     draft = folder.with_suffix(".part")
     draft.mkdir(exist_ok=True)
@@ -40,7 +53,6 @@ def tune(base: Path, chats: Sequence[Messages], folder: Path, epochs: int, seed:
         optim="adamw_torch_fused",
         save_steps=_STEPS_BETWEEN_SAVES,
         save_total_limit=1,
-        logging_steps=_STEPS_BETWEEN_SAVES // 2,
         disable_tqdm=True,
         report_to="none",
         seed=seed,
@@ -52,7 +64,7 @@ def tune(base: Path, chats: Sequence[Messages], folder: Path, epochs: int, seed:
         examples.append({"input_ids": asked + reply, "labels": [_UNSCORED] * len(asked) + reply})
     # With few different shapes, the CPU's matrix kernels are compiled less often.
     batches = DataCollatorForSeq2Seq(tokenizer, pad_to_multiple_of=8)
-    trainer = Trainer(model, settings, batches, examples)
+    trainer = Trainer(model, settings, batches, examples, callbacks=[_Progress(say)])
     trainer.train(get_last_checkpoint(draft))
     model.to(torch.bfloat16).save_pretrained(draft)
     for path in base.glob("*.json"):  # As the base has them, which is how the converter reads them.

@@ -35,16 +35,22 @@ _FRAME_RATE_HZ = 1.5
 
 
 def run(arguments: argparse.Namespace, out: Path) -> Figures:
+    parts = {"planner": partial(_planner, arguments.full), "policy": _policy, "use_figures": _use}
+    folders = [out / f"{name}-{arguments.seed}" for name in parts]
     workers = min(2, len(os.sched_getaffinity(0)))
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        parts = pool.map(partial(_part, arguments.seed, out), (_planner, _policy, use_figures))
-        return {name: value for part in parts for name, value in part.items()}
+        found = pool.map(partial(_part, arguments.seed), parts.values(), folders)
+        return {name: value for part in found for name, value in part.items()}
 
 
-def _part(seed: int, out: Path, measure: Callable[[int, Path], Figures]) -> Figures:
+def _part(seed: int, measure: Callable[[int, Path], Figures], folder: Path) -> Figures:
     torch.set_num_threads(1)
-    (folder := out / f"{measure.__name__.strip('_')}-{seed}").mkdir(exist_ok=True)
-    return kept(folder / "figures.json", partial(measure, seed, folder))
+    folder.mkdir(exist_ok=True)
+    return measure(seed, folder)
+
+
+def _use(seed: int, out: Path) -> Figures:
+    return kept(out / "figures.json", partial(use_figures, seed, out))
 
 
 def _policy(seed: int, out: Path) -> Figures:
@@ -72,14 +78,15 @@ def _policy(seed: int, out: Path) -> Figures:
     }
 
 
-def _planner(seed: int, out: Path) -> Figures:
+def _planner(ablation: bool, seed: int, out: Path) -> Figures:
     shard = _TRAINING_SHARD + seed
     verdicts = out / "episodes" / f"shard-tasks-{shard}.jsonl"
     collect(partial(errand_for_gazebo, errands_from([]), shard), _RUNS, verdicts, _FRAME_RATE_HZ)
     counts = write_data(Library(str(verdicts.parent)), [], out, Sizes(), seed)
     figures = {"planner_runs": counts["runs"]}
     for stage, model in curriculum_in(out).tune().items():
-        figures |= kept(out / f"right-{stage}.json", partial(_right_plans, stage, model, seed))
+        if ablation or stage in ("untuned", "targeted"):
+            figures |= kept(out / f"right-{stage}.json", partial(_right_plans, stage, model, seed))
     return figures
 
 

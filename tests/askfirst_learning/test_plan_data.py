@@ -9,6 +9,7 @@ from askfirst.commands.learn_plans import errands_from
 from askfirst.trial_runs import finished
 from askfirst_core.errors import AskfirstError
 from askfirst_core.model_client import Completion, Endpoint, ModelClient
+from askfirst_core.options import Option
 from askfirst_core.scene import Box, SceneObject
 from askfirst_learning.desk import Desk
 from askfirst_learning.planner.model_server import SMALL_MODEL, llama_server, model_folder
@@ -64,6 +65,20 @@ def test_new_tasks_can_be_played_and_their_chats_are_the_planners_own_calls(erra
         steps = proposed(Dialogue(model, KNOWN, tuned=True), errand.instruction, errand.table)
         assert model.asked == asked and playable(steps, errand.table)
         assert [one.description for one in steps] == [one.description for one in errand.steps]
+
+
+def test_a_sentence_of_every_skill_reads_back_and_any_other_is_no_plan():
+    for name, skill in KNOWN.skills.items():
+        target = "left" if name in ("push", "sweep") else "gray bin" * ("{target}" in skill.phrase)
+        step = Option(
+            name, "red block", "user" if name == "bring" else target, tool_id="blue block" * bool(skill.tool)
+        )
+        said = Saying(chat(Errand("go", TABLE, (step,)))[-1]["content"])
+        assert proposed(Dialogue(said, KNOWN, tuned=True), "go", TABLE) == (TABLE.described(step),)
+    for sentence in ("put the pink block in the gray bin", "put the red block in left", "juggle"):
+        assert not proposed(
+            Dialogue(Saying(json.dumps({"steps": [sentence]})), KNOWN, tuned=True), "go", TABLE
+        )
 
 
 def test_a_plan_written_backwards_drops_failures_and_repeats_but_keeps_what_cleared_the_way():

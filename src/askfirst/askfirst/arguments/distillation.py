@@ -29,14 +29,14 @@ def add_commands(models: argparse._SubParsersAction, add: AddCommand) -> None:
 
     plans = add(models, "plans", f"{_PLANS}:plans", "Write chats for fine-tuning a step planner.")
     plans.add_argument(
-        "--expansion", type=values.count, default=400, metavar="N", help="new tasks (default: 400)"
+        "--expansion", type=values.count, default=900, metavar="N", help="new tasks (default: 900)"
     )
     plans.add_argument(
         "--targeted",
         type=values.count,
-        default=200,
+        default=400,
         metavar="N",
-        help="those that tune aims at failures (default: 200)",
+        help="those that tune aims at failures (default: 400)",
     )
     for command in (collect, plans):
         command.add_argument("--seeds", type=Path, metavar="FILE", help="your own instructions, one a line")

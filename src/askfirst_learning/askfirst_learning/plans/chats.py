@@ -1,16 +1,14 @@
 """Plans as chats, in the JSON Lines format of hosted and open fine-tuning."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from askfirst_core.model_client import Messages
-from askfirst_core.options import Option
 from askfirst_core.storage import write_atomically
 from askfirst_learning.plans.errands import Errand
-from plan_act_executor.steps.plans import Plan, Progress
-from plan_act_executor.steps.prompts import Prompts, labels, plan_reply
-from plan_act_executor.steps.table import Table
+from plan_act_executor.steps.plans import Progress
+from plan_act_executor.steps.prompts import Prompts, plan_reply
 
 
 def chat(errand: Errand, done: int = 0) -> Messages:
@@ -18,11 +16,8 @@ def chat(errand: Errand, done: int = 0) -> Messages:
     progress = Progress(errand.table, errand.table.copy(), list(errand.steps[:done]))
     for step in progress.done:
         progress.now.play(step)
-    progress.notes += [_reasoning(errand.steps, errand.table)] * bool(done)
-    left = errand.steps[done:]
     asked = Prompts(errand.table.known, tuned=True).messages("plan", progress, instruction=errand.instruction)
-    reply = plan_reply(Plan(left, _reasoning(left, progress.now)), progress.now)
-    return [*asked, {"role": "assistant", "content": reply}]
+    return [*asked, {"role": "assistant", "content": plan_reply(errand.steps[done:], progress.now)}]
 
 
 def write_chats(path: Path, chats: Iterable[Messages]) -> None:
@@ -31,8 +26,3 @@ def write_chats(path: Path, chats: Iterable[Messages]) -> None:
 
 def read_chats(path: Path) -> list[Messages]:
     return [json.loads(line)["messages"] for line in path.read_text().splitlines()]
-
-
-def _reasoning(steps: Sequence[Option], table: Table) -> str:
-    names = labels(table)
-    return f"To move: {', '.join(names[step.object_id] for step in steps) or 'nothing'}."

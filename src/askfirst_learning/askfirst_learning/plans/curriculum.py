@@ -26,9 +26,9 @@ _REVIEW = 0.25  # Earlier chats mixed into the last stage, as a share of its own
 
 @dataclass(frozen=True)
 class Sizes:
-    expansion: int = 400
-    targeted: int = 200
-    validation: int = 30
+    expansion: int = 900
+    targeted: int = 400
+    validation: int = 40
 
 
 def proposed(dialogue: Dialogue, instruction: str, table: Table) -> tuple[Option, ...]:
@@ -84,17 +84,19 @@ class Curriculum:
         return list(islice(self._errands.stream(f"{name} {self._seed}"), self._sizes.validation))
 
     def _targeted(self, model: str) -> Iterator[Messages]:
-        """More tasks of each kind, in proportion to the square of how often the model fails it."""
+        """More tasks of each kind, in proportion to how often the model fails it, however rare the kind."""
         errands, tried, failed = self.held_out("validation"), Counter[str](), Counter[str]()
         for errand, right in zip(errands, self.results(model, errands), strict=True):
             tried.update(errand.kinds)
             failed.update(() if right else errand.kinds)
-        rates = {kind: (failed[kind] + 1) / (tried[kind] + 2) for kind in KINDS}
+        rates = {kind: (failed[kind] + 1) / (tried[kind] + 1) for kind in KINDS}
         write_atomically(self.folder / "failures.json", json.dumps(rates, indent=1).encode())
         self._say(f"Failures: {', '.join(f'{kind} {failed[kind]}/{tried[kind]}' for kind in sorted(tried))}")
 
+        weights = {kind: rate / (tried[kind] + 3) for kind, rate in rates.items()}
+
         def wanted(kinds: frozenset[str]) -> float:
-            return (max(map(rates.__getitem__, kinds), default=0) / max(rates.values())) ** 2
+            return max(map(weights.__getitem__, kinds), default=0) / max(weights.values())
 
         yield from self._new("targeted", self._sizes.targeted, wanted)
 
@@ -104,7 +106,7 @@ class Curriculum:
             islice(self._errands.stream(f"{stage} {self._seed}", wanted), count), 1
         ):
             yield chat(errand, rng.randint(1, len(errand.steps)) if rng.random() < _MIDWAY else 0)
-            if number % 50 == 0:
+            if number % 100 == 0:
                 self._say(f"{stage}: {number} of {count}")
 
     def _kept(self, stage: str, chats: Iterable[Messages]) -> None:

@@ -39,7 +39,9 @@ def tune(
     draft = folder.with_suffix(".part")
     draft.mkdir(exist_ok=True)
     model = AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32)
-    model.get_input_embeddings().requires_grad_(False)  # A fifth of the work, and no word is new.
+    # No word is new, and the lowest layers would cost a quarter of the time.
+    for part in (model.get_input_embeddings(), model.model.layers[: len(model.model.layers) // 3]):
+        part.requires_grad_(False)
     on_gpu = torch.cuda.is_available()
     settings = TrainingArguments(
         output_dir=str(draft),

@@ -1,6 +1,7 @@
-"""The questions that the LLM step planner puts to its model. Each reply gives its reasoning first."""
+"""The questions that the LLM step planner puts to its model. An untuned one gives its reasoning first."""
 
 from collections.abc import Iterable, Sequence
+from types import SimpleNamespace
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
@@ -9,23 +10,29 @@ from askfirst_core.errors import Code
 from askfirst_core.model_client import Messages, ModelClient, UnusableReply
 from askfirst_core.options import DIRECTIONS, USER, Option
 from plan_act_executor.steps.plans import Plan, Progress
-from plan_act_executor.steps.prompts import Prompts, conclusion, labels
+from plan_act_executor.steps.prompts import Prompts, conclusion, labels, step_fields
 from plan_act_executor.steps.table import PLACEMENTS, Knowledge, Table
 
 _SPARE_STEPS = 2  # Beyond one for each object. A weak model would go on for ever.
 _TOKENS_A_STEP = 70
+_SENTENCE = Annotated[str, Field(max_length=120)]
 _REASONING = Annotated[str, Field(max_length=300)]
 
 
 class Dialogue:
     def __init__(self, client: ModelClient, known: Knowledge, tuned: bool = False) -> None:
         self.client, self._known, self._messages = client, known, Prompts(known, tuned).messages
+        self._tuned = tuned
 
     def plan(self, instruction: str, progress: Progress, picture: bytes, sample: int) -> Plan:
         most = len(progress.now.objects) + _SPARE_STEPS
-        steps = Annotated[list[self._step_schema(progress.now)], Field(max_length=most)]  # type: ignore[misc,valid-type]
         messages = self._messages("plan", progress, picture, instruction=instruction)
-        sampling = {"temperature": 0.8, "seed": sample} if sample else {}
+        sampling: dict[str, Any] = {"temperature": 0.8, "seed": sample} if sample else {}
+        if self._tuned:
+            schema = _schema("Reply", steps=Annotated[list[_SENTENCE], Field(max_length=most)])
+            said = self.client.structured(messages, schema, most * _TOKENS_A_STEP, **sampling).steps
+            return Plan(tuple(self._said(sentence, progress.now) for sentence in said))
+        steps = Annotated[list[self._step_schema(progress.now)], Field(max_length=most)]  # type: ignore[misc,valid-type]
         reply = self._ask(messages, most * _TOKENS_A_STEP, sampling, steps=steps)
         return Plan(
             tuple(self._step(one, progress.now) for one in reply.steps), " ".join(reply.reasoning.split())
@@ -58,12 +65,19 @@ class Dialogue:
         names = list(labels(table).values())
         return _schema(
             "Step",
-            instruction=Annotated[str, Field(max_length=120)],
+            instruction=_SENTENCE,
             skill=_one_of(self._known.skills),
             object=_one_of(names),
             target=_one_of([*names, USER, *DIRECTIONS, ""]),
             tool=_one_of([*names, ""]),
         )
+
+    def _said(self, sentence: str, table: Table) -> Option:
+        if not (fields := step_fields(sentence, table)):
+            raise UnusableReply(
+                Code.MODEL_ERROR, f"The model's step {sentence!r} is none that can be done here."
+            )
+        return self._step(SimpleNamespace(**fields), table)
 
     def _step(self, reply: Any, table: Table) -> Option:
         """Without the slots that its skill does not take."""

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -10,8 +11,8 @@ import jinja2
 import yaml
 
 from askfirst_core.model_client import Messages
-from askfirst_core.options import USER, Option
-from plan_act_executor.steps.plans import Plan, Progress
+from askfirst_core.options import DIRECTIONS, USER, Option
+from plan_act_executor.steps.plans import Progress
 from plan_act_executor.steps.table import Knowledge, Table
 from plan_act_executor.steps.tagger import DATA
 
@@ -44,9 +45,8 @@ class Prompts:
             turns.append(("assistant", _compact(case["reply"])))
         # A check is of the whole task, so what is done is part of its conclusion instead.
         done = [step.description for step in progress.done if stage in ("plan", "act")]
-        text = question.render(
-            scene=_scene(progress.now), done=done, notes=progress.notes[-8:], tuned=self._tuned, **given
-        )
+        notes = list(filter(None, progress.notes))[-8:]
+        text = question.render(scene=_scene(progress.now), done=done, notes=notes, tuned=self._tuned, **given)
         image = {
             "type": "image_url",
             "image_url": {"url": f"data:image/jpeg;base64,{base64.b64encode(picture).decode()}"},
@@ -55,20 +55,30 @@ class Prompts:
         return [{"role": role, "content": content} for role, content in turns]
 
 
-def plan_reply(plan: Plan, table: Table) -> str:
-    """What a model says to give this plan."""
-    names = labels(table)
-    steps = [
-        {
-            "instruction": step.description,
-            "skill": step.skill,
-            "object": names[step.object_id],
-            "target": names.get(step.target_id, step.target_id),
-            "tool": names.get(step.tool_id, ""),
-        }
-        for step in plan.steps
+def plan_reply(steps: Sequence[Option], table: Table) -> str:
+    """What a tuned model says to give this plan. A small model learns plain sentences far sooner than fields."""
+    said = {name: f"the {label}" for name, label in labels(table).items()}
+    sentences = [
+        table.known.skills[step.skill].phrase.format(
+            object=said[step.object_id],
+            target=said.get(step.target_id, step.target_id),
+            tool=said.get(step.tool_id),
+        )
+        for step in steps
     ]
-    return _compact({"reasoning": plan.reasoning, "steps": steps})
+    return _compact({"steps": sentences})
+
+
+def step_fields(sentence: str, table: Table) -> dict[str, str] | None:
+    """The skill and the labels in one of those sentences."""
+    label = "|".join(map(re.escape, labels(table).values()))
+    slots = {slot: f"the (?P<{slot}>{label})" for slot in ("object", "tool")}
+    slots["target"] = f"(?:the )?(?P<target>{label}|{'|'.join(DIRECTIONS)})"
+    for name, skill in table.known.skills.items():
+        pattern = re.sub(r"\\\{(\w+)\\\}", lambda slot: slots[slot[1]], re.escape(skill.phrase))
+        if found := re.fullmatch(pattern, sentence):
+            return {"skill": name, "target": "", "tool": ""} | found.groupdict()
+    return None
 
 
 def conclusion(steps: Sequence[Option], table: Table) -> str:
@@ -93,7 +103,7 @@ def labels(table: Table) -> dict[str, str]:
 
 def _scene(table: Table) -> list[str]:
     names, lines = labels(table), []
-    for item in table.present:
+    for item in sorted(table.present, key=lambda item: item.name.split()[-1]):  # Those of a kind together.
         states = [
             f"{'in' if table.container(below) else 'on'} the {names[below]}" for below in table.under(item.id)
         ]

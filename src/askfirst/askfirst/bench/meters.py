@@ -1,7 +1,6 @@
 """Wall time and memory of commands and of running stacks."""
 
 import contextlib
-import os
 import statistics
 import subprocess
 import sys
@@ -14,6 +13,7 @@ import psutil
 from askfirst.runtime.layout import DATA
 from askfirst_core.errors import AskfirstError, Code
 
+_POLL_S = 0.01
 # As ./run and the installed command start it.
 _LAUNCH = (
     f"import sys; sys.path.insert(0, {str(DATA.parents[2])!r}); from askfirst.launcher import main; main()"
@@ -25,15 +25,15 @@ def command_cost(name: str, environment: Mapping[str, str], *words: object) -> d
     """NAME_s and NAME_mb, which is the peak resident size. A command that fails is an error."""
     started = time.perf_counter()
     with tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen(
-            [*COMMAND, *map(str, words)], env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
+        command, peak = [*COMMAND, *map(str, words)], 0
+        process = psutil.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        while process.poll() is None:  # The kernel's own peak would count this process, from before the exec.
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(_POLL_S)
         if process.returncode:
             log.seek(0)
             raise AskfirstError(Code.UNAVAILABLE, f"The command for {name} failed: {log.read()[-300:]}")
-    return {f"{name}_s": time.perf_counter() - started, f"{name}_mb": usage.ru_maxrss / 1000}
+    return {f"{name}_s": time.perf_counter() - started, f"{name}_mb": peak / 1e6}
 
 
 def median_ms(call: Callable[[], object], times: int = 7) -> float:

@@ -14,7 +14,6 @@ from askfirst.bench.kept import Figures
 from askfirst.bench.meters import command_cost
 from askfirst.bench.speed_stack import INSTRUCTION, SIZES, data_home, names
 from askfirst.recorded import frame_of
-from askfirst_core.episodes.library import Library
 from askfirst_core.episodes.reading import Episode
 from askfirst_learning.planner.tabletop import tabletop_examples
 from introplan_planner.files.datasets import as_line
@@ -27,20 +26,16 @@ def figures(seed: int, out: Path) -> Figures:
     helps = [command_cost("help", os.environ, "--help") for _ in range(5)]
     found: Figures = sorted(helps, key=lambda cost: cost["help_s"])[2]
     for suffix, scale in SIZES.items():
-        (folder := out / f"commands{suffix}").mkdir(exist_ok=True)
-        shell, episodes = (
-            os.environ | data_home(out, suffix),
-            Library(str(out / f"data{suffix}/askfirst/episodes")),
-        )
-        largest = max(episodes.paths(), key=lambda path: path.stat().st_size)
+        shutil.rmtree(folder := out / f"commands{suffix}", ignore_errors=True)
+        folder.mkdir()
+        shell, episode = os.environ | data_home(out, suffix), out / "task.mcap"
         objects = [
             f"{name} {number}" for number, name in enumerate(islice(cycle(names(40)), scale * _OBJECTS))
         ]
-        color, depth, camera, click = _frame(Library(str(out / "data/askfirst/episodes")), scale, folder)
+        color, depth, camera, click = _frame(episode, scale, folder)
         frame, lessons = (color, depth, "--intrinsics", camera), folder / "lessons"
         knowledge, calibration, scores, batch = _texts(seed, scale, folder)
         fit = ("--knowledge", knowledge, "--calibration", calibration, "--out", folder / "planner")
-        shutil.rmtree(folder / "dataset", ignore_errors=True)
         commands = {
             "plan": ("plan", INSTRUCTION, "--objects", ",".join(objects)),
             "plan_batch": ("plan", "--batch", batch),
@@ -50,7 +45,7 @@ def figures(seed: int, out: Path) -> Figures:
             "see": ("see", *frame, "--instruction", INSTRUCTION, "--out", folder),
             "teach": ("teach", "thing", "--frame", *frame, "--click", click, "--lessons", lessons),
             "episodes": ("episodes",),
-            "replay": ("replay", largest),
+            "replay": ("replay", episode),
             "learn_use": ("learn", "use", "--folder", folder / "learned"),
             "learn_dataset": ("learn", "dataset", "--out", folder / "dataset"),
         }
@@ -59,16 +54,16 @@ def figures(seed: int, out: Path) -> Figures:
     return found
 
 
-def _frame(episodes: Library, scale: int, folder: Path) -> tuple[Path, Path, str, str]:
+def _frame(path: Path, scale: int, folder: Path) -> tuple[Path, Path, str, str]:
     """The simulated camera's, with `scale` times the pixels; its intrinsics; and a pixel on an object."""
-    with Episode(max(episodes.paths(), key=lambda path: path.stat().st_size)) as episode:
+    with Episode(path) as episode:
         scene = next(episode.events("Scene")).message
         frame = frame_of(episode, scene)
     assert frame
     zoom, color, depth = np.sqrt(scale), folder / "color.png", folder / "depth.png"
     millimetres = np.nan_to_num(1000 * frame.depth_m).round().astype(np.uint16)
-    for path, image in ((color, frame.color[..., ::-1]), (depth, millimetres)):
-        cv2.imwrite(str(path), cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_NEAREST))
+    for file, image in ((color, frame.color[..., ::-1]), (depth, millimetres)):
+        cv2.imwrite(str(file), cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_NEAREST))
     region = scene.objects[0].region
     click = (region.x_offset + region.width / 2, region.y_offset + region.height / 2)
     camera, pixel = (",".join(str(zoom * value) for value in values) for values in (frame.intrinsics, click))

@@ -20,6 +20,7 @@ import yaml
 from askfirst.bench.kept import Figures
 from askfirst.bench.meters import COMMAND, command_cost, median_ms, memory_gb
 from askfirst.dialogue import Operator
+from askfirst.report import progress
 from askfirst.ros.client import connected
 from askfirst.ros.timed_calls import service_calls
 from askfirst.running import CONSOLE_VARIABLE, environment, joined
@@ -31,14 +32,14 @@ from askfirst_core.robot import load_robot
 from askfirst_sim.colors import PAINTS
 
 SIZES = {"": 1, "_10x": 10}
-INSTRUCTION = "put the red block next to the blue ball"
+INSTRUCTION = "put the red block on the blue block"
 _OBJECTS, _EPISODES = 4, 20
 
 
 def names(count: int) -> list[str]:
     """All different, and the first two are those of INSTRUCTION."""
-    every = [f"{color} {kind}" for color in PAINTS for kind in ("block", "ball", "can", "battery")]
-    return list(dict.fromkeys(["red block", "blue ball", *every]))[:count]
+    every = [f"{color} {kind}" for kind in ("ball", "block", "can", "battery") for color in PAINTS]
+    return list(dict.fromkeys(["red block", "blue block", *every]))[:count]
 
 
 def data_home(out: Path, suffix: str) -> dict[str, str]:
@@ -54,7 +55,11 @@ def figures(seed: int, out: Path) -> Figures:
             environment(os.environ | data_home(out, suffix)),
             _up(scale * _OBJECTS, out) as (ready_s, process),
         ):
-            part = {"up_ready_s": ready_s} | _clients(scale) | {"stack_gb": memory_gb(process, itself=True)}
+            part = (
+                {"up_ready_s": ready_s}
+                | _clients(scale, out / "task.mcap")
+                | {"stack_gb": memory_gb(process, itself=True)}
+            )
         found |= {f"{name}{suffix}": value for name, value in part.items()}
     return found
 
@@ -81,7 +86,8 @@ def _up(count: int, out: Path) -> Iterator[tuple[float, psutil.Process]]:
             up.send_signal(signal.SIGTERM)
 
 
-def _clients(scale: int) -> Figures:
+def _clients(scale: int, episode: Path) -> Figures:
+    """The smaller table's task is also carried out, and its `episode` stands for all that a lab has."""
     shell, found, said = dict(os.environ), {}, Operator(["1"] * 100, lambda _: None)
     with joined(), connected(load_robot()) as client, requests.Session() as web:
         look, ask = service_calls(client)
@@ -94,8 +100,13 @@ def _clients(scale: int) -> Figures:
             "ros_dry_run_ms": median_ms(lambda: client.do(INSTRUCTION, said, lambda: None, dry_run=True)),
             "ros_arm_ms": median_ms(partial(client.switch, "set_armed", True)),
         }
-        client.do(INSTRUCTION, said, lambda: None)
-        last = _multiplied(Library(), scale * _EPISODES)
+        library = Library()
+        if scale == 1:
+            task_id = client.do(INSTRUCTION, Operator([], progress), lambda: None).task_id
+            time.sleep(2)  # For the recorder to close it.
+            shutil.copyfile(str(library.of_task(task_id)), episode)
+        for _ in range(scale * _EPISODES):
+            os.link(episode, last := library.new_path(secrets.token_hex(4)))
         web.headers["Authorization"], web.trust_env = f"Bearer {load_tokens().token}", False
 
         def call(method: str, path: str, body: Any = None) -> Any:
@@ -118,7 +129,7 @@ def _clients(scale: int) -> Figures:
             "look": ("POST", "look"),
             "ask": ("POST", "ask", asked | {"timeout_s": 0.1}),
             "episodes": ("GET", "episodes?limit=500"),
-            "episode": ("GET", f"episodes/{last}"),
+            "episode": ("GET", f"episodes/{last.stem}"),
         }
         for name, request in calls.items():
             found[f"console_{name}_ms"] = median_ms(partial(call, *request))
@@ -130,12 +141,3 @@ def _clients(scale: int) -> Figures:
     }.items():
         found |= command_cost(name, shell, *words)
     return found
-
-
-def _multiplied(library: Library, count: int) -> str:
-    """Links the largest episode until there are so many, and gives its id."""
-    time.sleep(1)  # For the recorder to close it.
-    largest = max(library.paths(), key=lambda path: path.stat().st_size)
-    for _ in range(count - len(library.paths())):
-        os.link(largest, library.new_path(secrets.token_hex(4)))
-    return largest.stem

@@ -56,7 +56,7 @@ class Prompts:
 
 
 def plan_reply(steps: Sequence[Option], table: Table) -> str:
-    """What a tuned model says to give this plan. A small model learns plain sentences far sooner than fields."""
+    """What a tuned model says to give this plan. Sentences take a quarter of the tokens that fields do."""
     said = {name: f"the {label}" for name, label in labels(table).items()}
     sentences = [
         table.known.skills[step.skill].phrase.format(

@@ -5,7 +5,6 @@ import itertools
 import os
 import secrets
 import shutil
-import signal
 import subprocess
 import time
 from collections.abc import Iterator
@@ -83,7 +82,8 @@ def _up(count: int, out: Path) -> Iterator[tuple[float, psutil.Process]]:
                 raise AskfirstError(Code.UNAVAILABLE, f"The stack did not come up; see {out / 'logs'}.")
             yield time.perf_counter() - started, psutil.Process(up.pid)
         finally:
-            up.send_signal(signal.SIGTERM)
+            up.terminate()
+            up.communicate()
 
 
 def _clients(scale: int, episode: Path) -> Figures:

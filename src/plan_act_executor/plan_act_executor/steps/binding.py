@@ -57,6 +57,8 @@ class Binder:
         self._stage += 1
         among, places = self._sourced(clause), discourse.places(clause)
         taken = [place for place in places if isinstance(place, str)]
+        if not self._table.objects.keys() >= set(taken):  # "There", after something was brought to the user.
+            raise Unreadable("I cannot tell which place is meant; name it.")
 
         def items() -> list[Named]:
             phrases = clause.objects or [_EVERYTHING]

@@ -156,6 +156,12 @@ def test_a_task_with_any_impossible_part_moves_nothing(cell, do, instruction, re
     assert (raised.value.code, cell.tried) == (Code.REFUSED, [])
 
 
+def test_nothing_is_put_there_after_a_thing_was_brought(cell, do):
+    with pytest.raises(AskfirstError, match="which place"):
+        do(cell, "bring me the red block, then put the blue block there")
+    assert not cell.tried
+
+
 def test_one_step_reaches_the_planner_once_and_unchanged(cell, do):
     heard, consult = [], cell.consult
     cell.consult = lambda task, text, seen: heard.append(text) or consult(task, text, seen)

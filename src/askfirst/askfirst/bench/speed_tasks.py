@@ -67,7 +67,7 @@ def response(seed: int, out: Path) -> Figures:
             for name in (*_FIVE, "gray bin", "white bowl")
         ]
         cell.gazebo.set_table(scattered(list(map(to_body, entries)), np.random.default_rng(seed)))
-        result = cell.client.do(_FIVE_STEPS, Operator([], progress), watch := _Watch(cell))
+        result = cell.client.do(_FIVE_STEPS, Operator(["resume"], progress), watch := _Watch(cell))
     if len(result.steps) != len(_FIVE):
         raise AskfirstError(Code.NOT_VERIFIED, f"The task of five steps did not end: {result.message}")
     return {

@@ -30,8 +30,8 @@ class Dialogue:
         sampling: dict[str, Any] = {"temperature": 0.8, "seed": sample} if sample else {}
         if self._tuned:
             schema = _schema("Reply", steps=Annotated[list[_SENTENCE], Field(max_length=most)])
-            said = self.client.structured(messages, schema, most * _TOKENS_A_STEP, **sampling).steps
-            return Plan(tuple(self._said(sentence, progress.now) for sentence in said))
+            said: Any = self.client.structured(messages, schema, most * _TOKENS_A_STEP, **sampling)
+            return Plan(tuple(self._said(sentence, progress.now) for sentence in said.steps))
         steps = Annotated[list[self._step_schema(progress.now)], Field(max_length=most)]  # type: ignore[misc,valid-type]
         reply = self._ask(messages, most * _TOKENS_A_STEP, sampling, steps=steps)
         return Plan(

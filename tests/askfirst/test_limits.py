@@ -19,9 +19,10 @@ from sensor_msgs.msg import Image as ImageMessage
 
 from askfirst_core.archives import read_archive
 from askfirst_core.errors import AskfirstError
-from askfirst_core.pictures import jpeg
+from askfirst_core.pictures import from_jpeg, jpeg
 from askfirst_core.robot import load_robot
 from askfirst_core.ros.images import color_from_msg
+from askfirst_sim.meshes import load_mesh
 from introplan_planner.files.datasets import read_situations
 from introplan_planner.help_requests import Picture, Request
 from introplan_planner.situation import Situation
@@ -68,6 +69,18 @@ def exr():
     return file("d.exr", Path("d.exr").read_bytes().replace(small, huge), 100_000)
 
 
+def huge_jpeg():
+    small, huge = (b"\x08" + struct.pack(">HH", side, side) + b"\x03" for side in (8, 9000))
+    return jpeg(np.zeros((8, 8, 3), np.uint8)).replace(small, huge)
+
+
+def mesh():
+    file("skin.png", png(9000))
+    file("m.mtl", "newmtl skin\nmap_Kd skin.png\n")
+    triangle = "v 0 0 0\nv .1 0 0\nv 0 .1 .1\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl skin\nf 1/1 2/2 3/3\n"
+    load_mesh(file("m.obj", f"mtllib m.mtl\n{triangle}"), None)
+
+
 def archive():
     with zipfile.ZipFile("a.npz", "w") as opened:
         opened.writestr("version.npy", b"")
@@ -104,6 +117,8 @@ CASES = {
     "ROS image": lambda: color_from_msg(
         ImageMessage(height=30_000, width=30_000, step=90_000, encoding="rgb8")
     ),
+    "recorded picture": lambda: from_jpeg(huge_jpeg()),
+    "mesh texture": mesh,
     "question's picture": lambda: question(png(30_000)),
     "question's picture file": lambda: question(bytes(9_000_000)),
     "question's reason": lambda: question(jpeg(np.zeros((8, 8, 3), np.uint8)), "x" * 10**7),

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from askfirst.bench.faults_models import faulty_model
 from askfirst_core.errors import AskfirstError, Code
-from askfirst_core.model_client import Endpoint, ModelClient, UnusableReply, interruptible
+from askfirst_core.model_client import Endpoint, ModelClient, UnusableReply
+from askfirst_core.retries import interruptible
 
 HELLO = [{"role": "user", "content": "hello"}]
 

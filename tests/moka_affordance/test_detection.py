@@ -148,6 +148,19 @@ def test_a_name_that_was_skipped_is_given_later_and_only_once(look):
     assert len({item.id for item in updates}) == 1
 
 
+@pytest.mark.parametrize(("within_a_task", "likely"), [(True, "ball"), (False, "object")])
+def test_what_goes_into_a_container_within_a_task_is_likely_still_what_it_was(look, within_a_task, likely):
+    def kinds(x, y, skip_names):
+        frame, seen = look(("green bowl", 0.5, 0.2), ("red ball", x, y))
+        return {one.color: one.kind for one in tracker.update(frame.color, list(seen.values()), skip_names)}
+
+    first = {"green": "bowl", "red": "ball"}
+    tracker = Tracker(lambda _, seen: [first.pop(item.color, item.kind) for item in seen])
+    kinds(0.4, -0.2, False)
+    kinds(0.5, 0.2, within_a_task)
+    assert kinds(0.5, 0.2, False) == {"green": "bowl", "red": likely}
+
+
 def test_an_id_lasts_only_while_its_object_stays_put(look):
     tracker = Tracker(lambda _, seen: ["block"] * len(seen))
 

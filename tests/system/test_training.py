@@ -82,7 +82,7 @@ def test_the_dataset_has_pictures_states_and_the_next_state_as_each_action(episo
 
 def test_the_executor_repeats_the_task_with_the_cloned_policy(policy, tmp_path):
     (trial,) = collect(partial(place_task, SHARD), 1, tmp_path / "trials.jsonl", 2, {"policy": policy})
-    assert not trial["faults"] and any(" policy " in line for line in trial["trace"])
+    assert not trial["faults"] and "policy" in trial["stages"]
 
 
 def test_a_policy_that_reaches_for_another_object_moves_nothing(episodes, policy):

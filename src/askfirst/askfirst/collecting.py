@@ -36,12 +36,20 @@ def collect(
         task, trace, started_s = make(number), list[str](), _cpu_s()
         cell.gazebo.set_table(task.bodies)
         before = cell.gazebo.true_poses()
-        result = cell.client.do(task.instruction, Operator([], trace.append), cell.processes.check)
+        result = cell.client.do(
+            task.instruction, operator := Operator([], trace.append), cell.processes.check
+        )
         faults = long_faults(task, before, [(cell.gazebo.true_poses(), cell.gazebo.part_poses())], ())
         faults += [result.message] * (result.outcome != "done")
         progress(f"{number + 1}/{count} {task.instruction}: {'; '.join(faults) or 'right'}")
         facts = {"task": result.task_id, "code": result.code, "attempts": result.attempts, "faults": faults}
-        return {"number": number, **facts, "cpu_s": _cpu_s() - started_s, "trace": trace}
+        return {
+            "number": number,
+            **facts,
+            "cpu_s": _cpu_s() - started_s,
+            "stages": list(operator.first),
+            "trace": trace,
+        }
 
     logs = folder / f"{verdicts.stem}-logs"
     parameters = untaught(logs) | {

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -14,6 +15,7 @@ VERSION = 1
 
 Record = dict[str, Any]
 Case = TypeVar("Case")
+Cell = TypeVar("Cell")
 
 
 def untaught(folder: Path) -> dict[str, dict[str, Any]]:
@@ -30,22 +32,28 @@ def finished(path: Path) -> list[Record]:
     raise AskfirstError(Code.BAD_INPUT, f"{path} is damaged or of a later version; choose another folder.")
 
 
+def arm_is_ready(cell: Simulation, record: Record) -> bool:
+    """Otherwise it may be holding anything. The record has the task's error `code`."""
+    at_home = cell.client.joints.next().near(cell.robot.arm.home)
+    return at_home and record["code"] not in (Code.ARM_FAULT, Code.DISARMED)
+
+
 def run_each(
     cases: Iterable[Case],
-    start: Callable[[], AbstractContextManager[Simulation]],
-    attempt: Callable[[Simulation, Case], Record],
+    start: Callable[[], AbstractContextManager[Cell]],
+    attempt: Callable[[Cell, Case], Record],
     path: Path,
+    reusable: Callable[[Any, Record], bool] = arm_is_ready,
 ) -> None:
-    """Appends each record to a JSON Lines file. A record has the task's error `code`."""
+    """Appends each record to a JSON Lines file, and starts afresh after one that leaves the cell unfit."""
     left = list(cases)
-    if left and path.exists() and not (text := path.read_bytes()).endswith(b"\n"):
-        path.write_bytes(text[: text.rfind(b"\n") + 1])
+    if left and path.exists():
+        os.truncate(path, path.read_bytes().rfind(b"\n") + 1)
     while left:
         with start() as cell:
             while left:
                 record = attempt(cell, left.pop(0))
                 with path.open("ab", buffering=0) as file:
                     file.write(json.dumps({"version": VERSION, **record}).encode() + b"\n")
-                at_home = cell.client.joints.next().near(cell.robot.arm.home)
-                if not at_home or record["code"] in (Code.ARM_FAULT, Code.DISARMED):
-                    break  # The arm may be holding anything, so start afresh.
+                if not reusable(cell, record):
+                    break

@@ -1,16 +1,13 @@
 """Chat completions from any OpenAI-compatible endpoint, with short deadlines and an optional disk cache."""
 
-import contextlib
 import hashlib
 import json
 import os
 import re
-import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
-from contextvars import ContextVar
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,15 +16,13 @@ from pydantic import Field, ValidationError, field_validator
 
 from askfirst_core.config import Model, Strict
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.retries import retried
 from askfirst_core.storage import write_atomically
 
 KEY_VARIABLE = "ASKFIRST_API_KEY"
 CHARS_PER_TOKEN = 4
 _OPENAI_HOST = "api.openai.com"
 _CACHE_VERSION = 1
-_POLL_S = 0.05
-_BACKOFF_S = 0.5
-_PASSING = (408, 409, 429)  # As are those from 500.
 _FENCE = re.compile(r"```\w*\s*(.*)```", re.DOTALL)
 
 Messages = list[dict[str, Any]]
@@ -81,19 +76,6 @@ class Usage:
     cached_calls: int = 0
     prompt_tokens: int = 0  # Of both kinds of call: what the work costs without the cache.
     completion_tokens: int = 0
-
-
-_check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
-
-
-@contextlib.contextmanager
-def interruptible(check: Callable[[], None]) -> Iterator[None]:
-    """While the block runs, `check` may raise to end this thread's wait for a model."""
-    token = _check.set(check)
-    try:
-        yield
-    finally:
-        _check.reset(token)
 
 
 class ModelClient:
@@ -169,43 +151,12 @@ class ModelClient:
             for listener in listeners:
                 listener(exchange)
 
-    def _response(self, request: dict[str, Any]) -> Any:
-        import openai
-
-        for number in range(self.endpoint.retries):
-            pause_s = _BACKOFF_S * 2**number
-            try:
-                return self._attempt(request)
-            except (TimeoutError, openai.APIConnectionError):
-                pass
-            except openai.APIStatusError as error:
-                with contextlib.suppress(KeyError, ValueError):
-                    pause_s = float(error.response.headers["retry-after"])
-                passing = error.status_code in _PASSING or error.status_code >= 500
-                if not (passing and pause_s <= self.endpoint.timeout_s):
-                    raise
-            _wait(Future(), pause_s)
-        return self._attempt(request)
-
-    def _attempt(self, request: dict[str, Any]) -> Any:
-        """On a thread that can be left behind: the library's timeout starts anew with each byte."""
-        reply: Future = Future()
-
-        def ask() -> None:
-            try:
-                reply.set_result(self._client.chat.completions.create(**request))
-            except Exception as error:
-                reply.set_exception(error)
-
-        threading.Thread(target=ask, daemon=True).start()
-        _wait(reply, self.endpoint.timeout_s)
-        return reply.result(timeout=0)
-
     def _send(self, request: dict[str, Any]) -> dict[str, Any]:
         import openai
 
         try:
-            response = self._response(request)
+            create = partial(self._client.chat.completions.create, **request)
+            response = retried(create, self.endpoint.timeout_s, self.endpoint.retries)
             choice = response.choices[0]
             refusal, text = choice.message.refusal, choice.message.content or ""
             if not isinstance(text, str):
@@ -248,12 +199,6 @@ class ModelClient:
 
     def _failure(self, problem: str, kind: type[AskfirstError] = AskfirstError) -> AskfirstError:
         return kind(Code.MODEL_ERROR, f"The model '{self.endpoint.model}' at {self.endpoint.url} {problem}.")
-
-
-def _wait(future: Future, timeout_s: float) -> None:
-    deadline = time.monotonic() + timeout_s
-    while not wait([future], _POLL_S).done and time.monotonic() < deadline:
-        _check.get()()
 
 
 def estimate_tokens(messages: Messages) -> int:

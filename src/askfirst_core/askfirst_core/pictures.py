@@ -1,5 +1,6 @@
 """Pictures as they come from people, and as they are sent to people and to models."""
 
+import io
 import math
 import warnings
 from pathlib import Path
@@ -9,6 +10,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.limits import require_few_pixels
 
 UNREADABLE = (OSError, ValueError, SyntaxError, EOFError)  # What Pillow raises for a damaged file.
@@ -36,4 +38,8 @@ def jpeg(rgb: np.ndarray, quality: int = 90) -> bytes:
 
 def from_jpeg(data: bytes) -> np.ndarray:
     """RGB."""
+    try:
+        open_picture(io.BytesIO(data), "The recorded picture", ["JPEG"])
+    except UNREADABLE:
+        raise AskfirstError(Code.BAD_INPUT, "The recorded picture is no JPEG image.") from None
     return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB))

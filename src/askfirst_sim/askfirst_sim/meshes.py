@@ -6,6 +6,7 @@ import numpy as np
 import trimesh
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.limits import require_few_pixels
 from askfirst_sim import textures
 from askfirst_sim.colors import PAINTS, Rgb
 from askfirst_sim.shapes import Shape, textured
@@ -38,6 +39,7 @@ def load_mesh(path: Path, color: Rgb | None) -> Shape:
     material = getattr(mesh.visual, "material", None)
     image = getattr(material, "image", None) or getattr(material, "baseColorTexture", None)
     if image and not color and mesh.visual.uv is not None:
+        require_few_pixels(f"The texture of {path}", image.width * image.height)
         return Shape(
             textured(mesh.vertices, mesh.faces, mesh.visual.uv), image.convert("RGB"), [], _DEFAULT_MASS_KG
         )

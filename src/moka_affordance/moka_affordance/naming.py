@@ -97,9 +97,14 @@ class Namer:
         self.encoder = AppearanceEncoder()
 
     def __call__(self, color: np.ndarray, seen: list[Detection]) -> list[str]:
+        """An object that matches no example keeps any kind that it came with."""
+        kinds = [
+            item.kind if kind == UNKNOWN else kind
+            for kind, item in zip(self.recognize(color, seen), seen, strict=True)
+        ]
         return [
             kind if kind != UNKNOWN else shared_vlm().name(color, item.mask) or UNKNOWN
-            for kind, item in zip(self.recognize(color, seen), seen, strict=True)
+            for kind, item in zip(kinds, seen, strict=True)
         ]
 
     def recognize(self, color: np.ndarray, seen: list[Detection]) -> list[str]:

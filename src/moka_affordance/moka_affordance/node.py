@@ -16,9 +16,10 @@ from std_msgs.msg import Header
 
 from askfirst_core.config import Strict, validated
 from askfirst_core.errors import AskfirstError, Code
-from askfirst_core.model_client import Endpoint, ModelClient, interruptible
+from askfirst_core.model_client import Endpoint, ModelClient
 from askfirst_core.options import Option
 from askfirst_core.pictures import jpeg
+from askfirst_core.retries import interruptible
 from askfirst_core.robot import DEFAULT_ROBOT, load_robot
 from askfirst_core.ros.conversions import (
     affordance_to_msg,

@@ -20,6 +20,7 @@ class Tracker:
         self._numbers = itertools.count(1)
         self._known: list[Detection] = []
         self._kinds: dict[str, str] = {}
+        self._likely: dict[str, str] = {}  # For those that are not yet named.
 
     def update(self, color: np.ndarray, seen: list[Detection], skip_names: bool = False) -> list[Detection]:
         tracked, left = [], list(self._known)
@@ -36,10 +37,23 @@ class Tracker:
                 tracked[sides[0]] = replace(tracked[sides[0]], color=known.color)
         for number in new:
             tracked[number] = replace(tracked[number], id=f"o{next(self._numbers)}")
+            # Only looks within a task skip names. Between tasks, anything may have been put there.
+            if (
+                skip_names
+                and len(gone := [one for one in left if _half_hidden(one, seen[number], seen)]) == 1
+            ):
+                self._likely[tracked[number].id] = (self._likely | self._kinds).get(
+                    gone[0].id, seen[number].kind
+                )
         self._known = tracked
+        self._likely = {item.id: self._likely[item.id] for item in tracked if item.id in self._likely}
         self._kinds = {item.id: self._kinds[item.id] for item in tracked if item.id in self._kinds}
         if not skip_names:
-            fresh = [item for item in tracked if item.id not in self._kinds]
+            fresh = [
+                replace(item, kind=self._likely.get(item.id, item.kind))
+                for item in tracked
+                if item.id not in self._kinds
+            ]
             self._kinds |= zip([item.id for item in fresh], self._name(color, fresh), strict=True)
         return [replace(item, kind=self._kinds.get(item.id, item.kind)) for item in tracked]
 
@@ -56,6 +70,19 @@ def _same(before: Detection, now: Detection) -> bool:
     return bool(np.linalg.norm(moved) < _STAYED_PUT_M and np.abs(resized).max() < 0.6 * _STAYED_PUT_M)
 
 
+def _half_hidden(gone: Detection, now: Detection, seen: list[Detection]) -> bool:
+    """Whether it may be what shows of that thing in a container, which is too little to name it by."""
+    center = np.array(now.box.center_m)
+    inside = any(
+        other.rim_m and other.mask is not now.mask and other.box.outside_m(center) < 0 for other in seen
+    )
+    return inside and now.color == gone.color and _fits(now, gone)
+
+
+def _fits(now: Detection, gone: Detection) -> bool:
+    return bool((now.sorted_size_m < gone.sorted_size_m + 1.5 * _STAYED_PUT_M).all())
+
+
 def _another_side(gone: Detection, now: Detection, seen: list[Detection]) -> bool:
     """Whether it is a thing of several colours that shows others, now that it is turned or in a container.
 
@@ -63,6 +90,7 @@ def _another_side(gone: Detection, now: Detection, seen: list[Detection]) -> boo
     """
     center = np.array(now.box.center_m)
     hidden = any(other.mask is not now.mask and other.box.outside_m(center) < 0 for other in seen)
-    fits = (now.sorted_size_m < gone.sorted_size_m + 1.5 * _STAYED_PUT_M).all()
     several = len(gone.palette) > 1 and gone.palette not in SHADES
-    return bool(several and now.color in gone.palette and fits and (hidden or gone.color in now.palette))
+    return bool(
+        several and now.color in gone.palette and _fits(now, gone) and (hidden or gone.color in now.palette)
+    )

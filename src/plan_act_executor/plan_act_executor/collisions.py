@@ -12,8 +12,9 @@ from askfirst_core.scene import Box
 from plan_act_executor.motion import World
 
 _COLOR = np.ones(4)
-_MOST_SPARES = 60
+_MOST_SPARES = 40
 _GRAIN_M = 0.002
+_SUNK_HEIGHT_M = 0.2
 _PARKING_M = 100.0
 _FIXED = "universe"
 
@@ -45,7 +46,9 @@ class CollisionModel(RobotModel):
     def set_world(self, world: World) -> None:
         if world is self._world:
             return
-        boxes = [(False, box.size_m, box.base_from_box) for box in (self._table, *world.obstacles)]
+        boxes = [
+            (False, box.size_m, box.base_from_box) for box in (self._table, *map(self._sunk, world.obstacles))
+        ]
         if world.held:
             boxes.append((True, world.held.size_m, self._wrist_from_tool @ world.held.tool_from_box))
         wanted, copies = {}, Counter[tuple]()
@@ -67,6 +70,13 @@ class CollisionModel(RobotModel):
 
     def collides(self, joints_rad: np.ndarray) -> bool:
         return self.scene.hasCollisions(self.configuration(joints_rad, self._world.width_m))
+
+    def _sunk(self, box: Box) -> Box:
+        """What stands on the table is lengthened down into it, so that one shape serves for any height."""
+        if box.bottom_m > self._table.top_m + _GRAIN_M or box.size_m[2] > _SUNK_HEIGHT_M:
+            return box
+        center_m = (*box.center_m[:2], box.top_m - _SUNK_HEIGHT_M / 2)
+        return Box(center_m, (*box.size_m[:2], _SUNK_HEIGHT_M), box.yaw_rad)
 
     def _place(self, shape: _Shape, pose: np.ndarray) -> None:
         frame = self._wrist if shape.held else _FIXED

@@ -59,7 +59,7 @@ class EmbeddedPlanner:
         steps = max(2, int(np.linalg.norm(there[:3, 3] - here[:3, 3]) / _LINE_STEP_M))
         waypoints = [start_rad]
         for step in range(1, steps + 1):
-            joints = self._solve(waypoints[-1], core.interpolatePose(here, there, step / steps), restarts=0)
+            joints = self._solve(waypoints[-1], core.interpolatePose(here, there, step / steps), 0, near=True)
             if joints is None or np.abs(joints - waypoints[-1]).max() > _LINE_STEP_RAD:
                 raise AskfirstError(
                     Code.NO_PLAN, f"only {(step - 1) / steps:.0%} of a straight move is in reach"
@@ -70,12 +70,16 @@ class EmbeddedPlanner:
         speed_m_s = min(LINE_SPEED_M_S, self._robot.arm.tool_speed_m_s)
         return self._timed(self._path(waypoints), toppra.SplineFittingMode.Cubic, speed_m_s)
 
-    def _solve(self, seed_rad: np.ndarray, base_from_tool: np.ndarray, restarts: int) -> np.ndarray | None:
+    def _solve(
+        self, seed_rad: np.ndarray, base_from_tool: np.ndarray, restarts: int, near: bool = False
+    ) -> np.ndarray | None:
+        """From a seed that is `near`, whole Newton steps are safe, and a tenth as many are needed."""
         options = simple_ik.SimpleIkOptions(
             ARM_GROUP,
             max_iters=200,
             max_time=0.5,
             max_restarts=restarts,
+            step_size=1.0 if near else 0.25,
             max_linear_error_norm=5e-5,
             max_angular_error_norm=5e-4,
             check_collisions=False,

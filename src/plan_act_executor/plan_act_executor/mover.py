@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from askfirst_core.errors import Code
+from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.kinematics import RobotModel
 from askfirst_core.scene import Box
 from plan_act_executor.choreography import Move
@@ -115,6 +115,10 @@ class Mover:
         try:
             with contextlib.suppress(Halt):
                 task.peers.choose(task, f"{danger} I have halted. Shall I resume?", ["resume"], check)
+        except AskfirstError as error:
+            if error.code is not Code.UNANSWERED:
+                raise
+            raise AskfirstError(error.code, f"{danger} {error.message}") from None
         finally:
             self.unpaused.set()
         task.report("resumed", "by the operator")

@@ -14,7 +14,7 @@ from askfirst_core.config import unknown
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.kinematics import RobotModel
 from askfirst_core.limits import MAX_INSTRUCTION_CHARS
-from askfirst_core.model_client import interruptible
+from askfirst_core.retries import interruptible
 from askfirst_core.robot import load_robot
 from askfirst_core.ros.conversions import option_to_msg
 from askfirst_core.ros.nodes import NAMESPACE, declare_settings, reporting, run_node, stack_name

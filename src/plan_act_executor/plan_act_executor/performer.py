@@ -111,13 +111,13 @@ def _sweep(item: SceneObject, affordance: Affordance) -> list[Box]:
 
 
 def _jostled(target: SceneObject | None, item: SceneObject, seen: list[SceneObject]) -> list[Box]:
-    """What is in a container may shift or tip over when something joins it."""
+    """What is in a container may shift, tip over or ride up the wall when something joins it."""
     if not (target and target.box and item.box):
         return []
     tops_m = [one.box.top_m for one in seen if one.box and rests_on(one, target)]
     if not tops_m:
         return []
     (x, y, _), (length, width, _) = target.box.center_m, target.box.size_m
-    height_m = max(*tops_m, target.box.top_m) - target.box.bottom_m
+    height_m = max(*tops_m, target.box.top_m) + _JOSTLED_M - target.box.bottom_m
     size_m = (length + 2 * _JOSTLED_M, width + 2 * _JOSTLED_M, height_m)
     return [Box((x, y, target.box.bottom_m + height_m / 2), size_m, target.box.yaw_rad)]

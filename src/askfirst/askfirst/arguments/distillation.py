@@ -7,6 +7,7 @@ from . import values
 from .general import AddCommand
 
 POLICY_STEPS = 1200
+EXPANSION, TARGETED = 900, 400
 _PLANS, _POLICY = "askfirst.commands.learn_plans", "askfirst.commands.learn_policy"
 
 
@@ -29,14 +30,18 @@ def add_commands(models: argparse._SubParsersAction, add: AddCommand) -> None:
 
     plans = add(models, "plans", f"{_PLANS}:plans", "Write chats for fine-tuning a step planner.")
     plans.add_argument(
-        "--expansion", type=values.count, default=900, metavar="N", help="new tasks (default: 900)"
+        "--expansion",
+        type=values.count,
+        default=EXPANSION,
+        metavar="N",
+        help=f"new tasks (default: {EXPANSION})",
     )
     plans.add_argument(
         "--targeted",
         type=values.count,
-        default=400,
+        default=TARGETED,
         metavar="N",
-        help="those that tune aims at failures (default: 400)",
+        help=f"those that tune aims at failures (default: {TARGETED})",
     )
     for command in (collect, plans):
         command.add_argument("--seeds", type=Path, metavar="FILE", help="your own instructions, one a line")

@@ -1,9 +1,11 @@
 """Seeded faults in the running stack: does the arm stay safe, is anything lost, and does work go on?"""
 
 import argparse
+import contextlib
 import json
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from askfirst.bench.faults_kinds import Case, schedule
 from askfirst.bench.faults_records import Ledger
 from askfirst.bench.faults_rig import Rig, rigged
 from askfirst.report import progress
+from askfirst.trial_runs import Record, finished, run_each
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_sim.motion_judge import stirred, violations
 
@@ -43,28 +46,28 @@ def run(arguments: argparse.Namespace, out: Path) -> dict[str, Any]:
 
 def run_cases(cases: list[Case], out: Path) -> list[dict[str, Any]]:
     """Each is kept in cases.jsonl as it ends, and a run into the same folder does those that are left."""
-    (path := out / "cases.jsonl").touch()
-    records = [json.loads(line) for line in path.read_text().splitlines()]
+    records = finished(path := out / "cases.jsonl")
     if any(record["seed"] != cases[0].seed for record in records):
         raise AskfirstError(Code.BAD_INPUT, f"{path} holds the cases of another seed; choose another --out.")
-    left = [case for case in cases if case.name not in {record["case"] for record in records}]
-    while left:
-        started = time.monotonic()
+
+    @contextlib.contextmanager
+    def start() -> Iterator[tuple[Rig, Ledger]]:
         with rigged(out / f"stack-{len(list(out.glob('stack-*')))}") as rig:
             if not (out / "control.json").exists():
                 (out / "control.json").write_text(json.dumps(_control(rig)))
-            ledger = Ledger(rig)
-            while left:
-                record = Trial(rig, ledger, left.pop(0)).run()
-                record["duration_s"], started = time.monotonic() - started, time.monotonic()
-                records.append(record)
-                with path.open("a") as file:
-                    print(json.dumps(record), file=file)
-                wrong = "; ".join(f"{name}: {record[name]}" for name in _VERDICTS if record[name])
-                progress(f"{len(records):3}/{len(cases)} {record['case']:24} {record['code']:13} {wrong}")
-                if record["next_task"]:
-                    break  # The stack may be in any state, so start afresh.
-    return records
+            yield rig, Ledger(rig)
+
+    def attempt(stack: tuple[Rig, Ledger], case: Case) -> Record:
+        started = time.monotonic()
+        record = Trial(*stack, case).run()
+        wrong = "; ".join(f"{name}: {record[name]}" for name in _VERDICTS if record[name])
+        progress(f"{cases.index(case) + 1:3}/{len(cases)} {case.name:24} {record['code']:13} {wrong}")
+        return record | {"duration_s": time.monotonic() - started}
+
+    done = {record["case"] for record in records}
+    left = [case for case in cases if case.name not in done]
+    run_each(left, start, attempt, path, reusable=lambda _, record: not record["next_task"])
+    return finished(path)
 
 
 def _control(rig: Rig) -> list[str]:

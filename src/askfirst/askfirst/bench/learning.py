@@ -10,7 +10,7 @@ from pathlib import Path
 
 import torch
 
-from askfirst.arguments.distillation import POLICY_STEPS
+from askfirst.arguments.distillation import EXPANSION, POLICY_STEPS, TARGETED
 from askfirst.bench.kept import Figures, kept
 from askfirst.bench.learning_use import use_figures
 from askfirst.bench.long_plans import is_right
@@ -19,13 +19,10 @@ from askfirst.commands.learn_plans import curriculum_in, errands_from, write_dat
 from askfirst.commands.learn_policy import distil
 from askfirst.report import progress
 from askfirst_core.episodes.library import Library
-from askfirst_core.model_client import ModelClient
-from askfirst_learning.planner.model_server import llama_server
-from askfirst_learning.plans.curriculum import Sizes, proposed
+from askfirst_learning.plans.curriculum import Sizes, served_plans
 from askfirst_sim.long_tasks import long_task
 from askfirst_sim.place_tasks import place_task
 from askfirst_sim.tables import as_seen
-from plan_act_executor.steps.dialogue import Dialogue
 from plan_act_executor.steps.table import Knowledge, Table
 
 _DEMONSTRATIONS, _LAYOUTS = 40, 20
@@ -67,7 +64,7 @@ def _policy(seed: int, out: Path) -> Figures:
         _FRAME_RATE_HZ,
         {"policy": str(policy)},
     )
-    right = [one for one in trials if not one["faults"] and any(" policy " in line for line in one["trace"])]
+    right = [one for one in trials if not one["faults"] and "policy" in one["stages"]]
     return {
         "distilled_success": len(right) / len(trials),
         "distilled_first_try": sum(one["attempts"] == 1 for one in right) / len(trials),
@@ -82,7 +79,7 @@ def _planner(ablation: bool, seed: int, out: Path) -> Figures:
     shard = _TRAINING_SHARD + seed
     verdicts = out / "episodes" / f"shard-tasks-{shard}.jsonl"
     collect(partial(errand_for_gazebo, errands_from([]), shard), _RUNS, verdicts, _FRAME_RATE_HZ)
-    counts = write_data(Library(str(verdicts.parent)), [], out, Sizes(), seed)
+    counts = write_data(Library(str(verdicts.parent)), [], out, Sizes(EXPANSION, TARGETED), seed)
     figures = {"planner_runs": counts["runs"]}
     for stage, model in curriculum_in(out).tune().items():
         if ablation or stage in ("untuned", "targeted"):
@@ -92,12 +89,10 @@ def _planner(ablation: bool, seed: int, out: Path) -> Figures:
 
 def _right_plans(stage: str, model: str, seed: int) -> Figures:
     """On the tasks of bench long, whose wordings are in no training text."""
-    known, right = Knowledge.load(), 0
-    with llama_server(model) as endpoint:
-        dialogue = Dialogue(ModelClient(endpoint), known, tuned=stage != "untuned")
-        for task in (long_task(seed, number) for number in range(_HELD_OUT)):
-            table = Table(known, map(as_seen, task.bodies))
-            steps = proposed(dialogue, task.instruction, table)
-            right += (good := is_right(task, steps, table))
-            progress(f"{stage}: {task.instruction} -> {'right' if good else [s.description for s in steps]}")
+    known, tasks = Knowledge.load(), [long_task(seed, number) for number in range(_HELD_OUT)]
+    asked = [(task.instruction, Table(known, map(as_seen, task.bodies))) for task in tasks]
+    plans, right = served_plans(model, stage != "untuned", asked), 0
+    for task, (_, table), steps in zip(tasks, asked, plans, strict=True):
+        right += (good := is_right(task, steps, table))
+        progress(f"{stage}: {task.instruction} -> {'right' if good else [s.description for s in steps]}")
     return {f"plans_right_{stage}": right / _HELD_OUT}

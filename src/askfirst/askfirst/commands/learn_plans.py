@@ -51,20 +51,20 @@ def write_data(episodes: Library, seeds: list[str], folder: Path, sizes: Sizes, 
     seeds = [*seeds, *(errand.instruction for errand, _ in runs.values())]
     recipe = {"version": _VERSION, "seeds": seeds, "seed": seed, "sizes": vars(sizes)}
     folder.mkdir(parents=True, exist_ok=True)
-    if (folder / _RECIPE).exists() and _recipe(folder) != recipe:
+    kept = _recipe(folder) if (folder / _RECIPE).exists() else recipe
+    if kept | recipe != kept:
         raise AskfirstError(
             Code.BAD_INPUT, f"{folder} holds data from other episodes or settings; choose another."
         )
-    write_atomically(folder / _RECIPE, json.dumps(recipe, indent=1).encode())
+    write_atomically(folder / _RECIPE, json.dumps(kept, indent=1).encode())
     tied = [
         {"episode": name, "step": step.description, "actions": dict(attempt.actions)}
         for name, (errand, attempts) in runs.items()
         for step, attempt in zip(errand.steps, attempts, strict=True)
     ]
     write_atomically(folder / "actions.jsonl", "".join(f"{json.dumps(one)}\n" for one in tied).encode())
-    return {"episodes": len(paths), "runs": len(runs)} | curriculum_in(folder).write(
-        [r for r, _ in runs.values()]
-    )
+    curriculum = curriculum_in(folder)
+    return {"episodes": len(paths), "runs": len(runs)} | curriculum.write([run for run, _ in runs.values()])
 
 
 def curriculum_in(folder: Path, base: str = SMALL_MODEL) -> Curriculum:
@@ -84,7 +84,9 @@ def plans(arguments: argparse.Namespace) -> Report:
 
 
 def tune(arguments: argparse.Namespace) -> Report:
-    curriculum = curriculum_in(arguments.data.resolve(), arguments.model or SMALL_MODEL)
+    folder, base = arguments.data.resolve(), arguments.model or SMALL_MODEL
+    _record_base(folder, base)
+    curriculum = curriculum_in(folder, base)
     models, errands = curriculum.tune(), curriculum.held_out("test")
     right = {stage: sum(curriculum.results(model, errands)) / len(errands) for stage, model in models.items()}
     lines = [
@@ -105,6 +107,18 @@ def serve(arguments: argparse.Namespace) -> Report:
         progress(" ".join(f"--set plan_act_executor.{name}={value}" for name, value in values.items()))
         signal.pause()
     return Report([{"outcome": "stopped"}], "Stopped.")
+
+
+def _record_base(folder: Path, base: str) -> None:
+    """Finished stages are used again, so all must come from one model."""
+    recipe = _recipe(folder)
+    if recipe.get("base", base) != base and any(folder.glob("model-*/*")):
+        raise AskfirstError(
+            Code.BAD_INPUT,
+            f"{folder} holds models tuned from {recipe['base']}; "
+            "give that --model, or run learn plans into a new folder.",
+        )
+    write_atomically(folder / _RECIPE, json.dumps(recipe | {"base": base}, indent=1).encode())
 
 
 def _seeds(arguments: argparse.Namespace) -> list[str]:

@@ -24,6 +24,10 @@
         <transport_id>loopback</transport_id>
       </userTransports>
       <builtin>
+        <!-- A command often misses a node's greeting, and then waits for its next one: by default, 3 s. -->
+        <discovery_config>
+          <leaseAnnouncement><sec>0</sec><nanosec>300000000</nanosec></leaseAnnouncement>
+        </discovery_config>
         <metatrafficUnicastLocatorList>
           <locator><udpv4><address>127.0.0.1</address></udpv4></locator>
         </metatrafficUnicastLocatorList>

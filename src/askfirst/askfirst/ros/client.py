@@ -210,7 +210,7 @@ def connected(robot: RobotProfile) -> Iterator[StackClient]:
     context.init()
     try:
         client = StackClient(robot, context=context)
-        with spinning(client):
+        with spinning(client, threaded=False):
             yield client
     finally:
         context.try_shutdown()

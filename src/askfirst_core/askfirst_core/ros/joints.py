@@ -8,15 +8,14 @@ from collections.abc import Callable
 from itertools import takewhile
 
 import numpy as np
-from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.node import Node
-from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
 
 from askfirst_core.arm_state import ArmState
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.robot import RobotProfile
 from askfirst_core.ros.conversions import seconds
+from askfirst_core.ros.streams import stream
 
 _SILENCE_S = 3.0
 _POLL_S = 0.02
@@ -31,13 +30,7 @@ class JointMonitor:
         self._positions: dict[str, float] = {}
         self._states: deque[ArmState] = deque(maxlen=2000)
         self._changed, self._heard_at = threading.Condition(), -np.inf
-        self._subscription = node.create_subscription(
-            JointState,
-            robot.joint_states,
-            self._on_state,
-            qos_profile_sensor_data,
-            callback_group=MutuallyExclusiveCallbackGroup(),
-        )
+        self._subscription = stream(node, JointState, robot.joint_states, self._on_state)
 
     def latest(self) -> ArmState | None:
         with self._changed:

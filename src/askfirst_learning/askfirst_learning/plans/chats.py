@@ -11,12 +11,12 @@ from plan_act_executor.steps.plans import Progress
 from plan_act_executor.steps.prompts import Prompts, plan_reply
 
 
-def chat(errand: Errand, done: int = 0) -> Messages:
+def chat(prompts: Prompts, errand: Errand, done: int = 0) -> Messages:
     """The planner's call after `done` steps, and the right reply."""
     progress = Progress(errand.table, errand.table.copy(), list(errand.steps[:done]))
     for step in progress.done:
         progress.now.play(step)
-    asked = Prompts(errand.table.known, tuned=True).messages("plan", progress, instruction=errand.instruction)
+    asked = prompts.messages("plan", progress, instruction=errand.instruction)
     return [*asked, {"role": "assistant", "content": plan_reply(errand.steps[done:], progress.now)}]
 
 

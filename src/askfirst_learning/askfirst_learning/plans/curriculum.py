@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from askfirst_learning.plans.errands import KINDS, Errand, Errands
 from askfirst_learning.plans.hindsight import playable
 from plan_act_executor.steps.dialogue import Dialogue
 from plan_act_executor.steps.plans import Progress
+from plan_act_executor.steps.prompts import Prompts
 from plan_act_executor.steps.table import Table, key
 
 STAGES = ("plans", "expansion", "targeted")
@@ -26,8 +28,8 @@ _REVIEW = 0.25  # Earlier chats mixed into the last stage, as a share of its own
 
 @dataclass(frozen=True)
 class Sizes:
-    expansion: int = 900
-    targeted: int = 400
+    expansion: int
+    targeted: int
     validation: int = 40
 
 
@@ -39,16 +41,24 @@ def proposed(dialogue: Dialogue, instruction: str, table: Table) -> tuple[Option
         return ()
 
 
+def served_plans(model: str, tuned: bool, tasks: Sequence[tuple[str, Table]]) -> list[tuple[Option, ...]]:
+    """What a local model proposes for each instruction and table."""
+    with llama_server(model) as endpoint:
+        dialogue = Dialogue(ModelClient(endpoint), tasks[0][1].known, tuned)
+        return [proposed(dialogue, *task) for task in tasks]
+
+
 class Curriculum:
     def __init__(
         self, folder: Path, errands: Errands, base: str, sizes: Sizes, seed: int, say: Callable[[str], None]
     ) -> None:
         self.folder, self._errands, self._base = folder, errands, base
         self._sizes, self._seed, self._say = sizes, seed, say
+        self._chat = partial(chat, Prompts(errands.known, tuned=True))
 
     def write(self, runs: Sequence[Errand]) -> dict[str, int]:
         """The data that needs no model: plans from the runs, after each of their steps, and expansion."""
-        self._kept("plans", (chat(run, done) for run in runs for done in range(len(run.steps) + 1)))
+        self._kept("plans", (self._chat(run, done) for run in runs for done in range(len(run.steps) + 1)))
         self._kept("expansion", self._new("expansion", self._sizes.expansion, lambda _: 1))
         return {stage: len(read_chats(self.folder / f"{stage}.jsonl")) for stage in STAGES[:2]}
 
@@ -58,12 +68,7 @@ class Curriculum:
 
         models, previous = {"untuned": self._base}, self._base
         for stage in STAGES:
-            if stage == "targeted":
-                self._kept(stage, self._targeted(previous))
-            chats, folder = read_chats(self.folder / f"{stage}.jsonl"), self.folder / f"model-{stage}"
-            if stage == "targeted":
-                earlier = read_chats(self.folder / "expansion.jsonl")
-                chats += earlier[: int(_REVIEW * len(chats))]
+            chats, folder = self._chats(stage, previous), self.folder / f"model-{stage}"
             if chats and not folder.exists():
                 self._say(f"Tuning on {len(chats)} chats ({stage})")
                 tune(model_folder(previous), chats, folder, 1, self._seed, self._say)
@@ -72,9 +77,7 @@ class Curriculum:
 
     def results(self, model: str, errands: Sequence[Errand]) -> list[bool]:
         """Whether each plan has the teacher's steps, in an order that can be played."""
-        with llama_server(model) as endpoint:
-            dialogue = Dialogue(ModelClient(endpoint), errands[0].table.known, model != self._base)
-            plans = [proposed(dialogue, one.instruction, one.table) for one in errands]
+        plans = served_plans(model, model != self._base, [(one.instruction, one.table) for one in errands])
         return [
             sorted(map(key, plan)) == sorted(map(key, one.steps)) and playable(plan, one.table)
             for plan, one in zip(plans, errands, strict=True)
@@ -82,6 +85,13 @@ class Curriculum:
 
     def held_out(self, name: str) -> list[Errand]:
         return list(islice(self._errands.stream(f"{name} {self._seed}"), self._sizes.validation))
+
+    def _chats(self, stage: str, model_so_far: str) -> list[Messages]:
+        if stage != "targeted":
+            return read_chats(self.folder / f"{stage}.jsonl")
+        self._kept(stage, self._targeted(model_so_far))
+        chats = read_chats(self.folder / f"{stage}.jsonl")
+        return chats + read_chats(self.folder / "expansion.jsonl")[: int(_REVIEW * len(chats))]
 
     def _targeted(self, model: str) -> Iterator[Messages]:
         """More tasks of each kind, in proportion to how often the model fails it, however rare the kind."""
@@ -105,7 +115,7 @@ class Curriculum:
         for number, errand in enumerate(
             islice(self._errands.stream(f"{stage} {self._seed}", wanted), count), 1
         ):
-            yield chat(errand, rng.randint(1, len(errand.steps)) if rng.random() < _MIDWAY else 0)
+            yield self._chat(errand, rng.randint(1, len(errand.steps)) if rng.random() < _MIDWAY else 0)
             if number % 100 == 0:
                 self._say(f"{stage}: {number} of {count}")
 

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.node import Node
-from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
@@ -16,6 +15,7 @@ from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.robot import RobotProfile
 from askfirst_core.ros.conversions import seconds
 from askfirst_core.ros.images import color_from_msg, depth_from_msg
+from askfirst_core.ros.streams import stream
 from askfirst_core.ros.transforms import Transforms
 from moka_affordance.frames import Frame, Intrinsics
 
@@ -25,8 +25,7 @@ _MAX_SKEW_S = 0.04
 class Camera:
     def __init__(self, node: Node, robot: RobotProfile) -> None:
         self._node, self._robot = node, robot
-        group = MutuallyExclusiveCallbackGroup()
-        self._transforms = Transforms(node, group, robot)
+        self._transforms = Transforms(node, MutuallyExclusiveCallbackGroup(), robot)
         self._changed = threading.Condition()
         topics = robot.camera
         self._recent: dict[str, deque] = {
@@ -34,9 +33,7 @@ class Camera:
         }
         for topic in self._recent:
             kind = CameraInfo if topic == topics.info else Image
-            node.create_subscription(
-                kind, topic, partial(self._keep, topic), qos_profile_sensor_data, callback_group=group
-            )
+            stream(node, kind, topic, partial(self._keep, topic))
 
     def frame(self, not_before_s: float, timeout_s: float, posed: bool = True) -> tuple[Frame, Header]:
         """The first frame stamped at or after a time on the robot's clock. Only `posed` needs TF."""

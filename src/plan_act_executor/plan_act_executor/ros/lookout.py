@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.node import Node
-from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image
 
 from askfirst_core.errors import AskfirstError, Code
@@ -16,6 +15,7 @@ from askfirst_core.robot import RobotProfile
 from askfirst_core.ros.conversions import seconds
 from askfirst_core.ros.images import depth_from_msg
 from askfirst_core.ros.joints import JointMonitor
+from askfirst_core.ros.streams import stream
 from askfirst_core.ros.transforms import Transforms
 from plan_act_executor.intrusion import Cloud, Expected, IntrusionDetector
 
@@ -33,14 +33,10 @@ class DepthLookout:
         self._earlier: deque[Image] = deque(maxlen=_KEPT)
         self._info: CameraInfo | None = None
         self._judged: tuple[Image | None, Expected | None, str] = (None, None, "")
-        group = MutuallyExclusiveCallbackGroup()
-        self._transforms = Transforms(node, group, robot)
+        self._transforms = Transforms(node, MutuallyExclusiveCallbackGroup(), robot)
         self._noisy = not (robot.gazebo and robot.gazebo.ros2_control)
-        for kind, topic, receive in (
-            (Image, robot.camera.depth, self._on_depth),
-            (CameraInfo, robot.camera.info, partial(setattr, self, "_info")),
-        ):
-            node.create_subscription(kind, topic, receive, qos_profile_sensor_data, callback_group=group)
+        stream(node, Image, robot.camera.depth, self._on_depth)
+        stream(node, CameraInfo, robot.camera.info, partial(setattr, self, "_info"))
 
     def remember(self, as_of_s: float = math.inf) -> None:
         kept = [depth for depth in (*self._earlier.copy(), self._depth) if depth]

@@ -1,7 +1,6 @@
 """The questions that the LLM step planner puts to its model. An untuned one gives its reasoning first."""
 
 from collections.abc import Iterable, Sequence
-from types import SimpleNamespace
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
@@ -35,14 +34,14 @@ class Dialogue:
         steps = Annotated[list[self._step_schema(progress.now)], Field(max_length=most)]  # type: ignore[misc,valid-type]
         reply = self._ask(messages, most * _TOKENS_A_STEP, sampling, steps=steps)
         return Plan(
-            tuple(self._step(one, progress.now) for one in reply.steps), " ".join(reply.reasoning.split())
+            tuple(self._step(dict(one), progress.now) for one in reply.steps),
+            " ".join(reply.reasoning.split()),
         )
 
     def act(self, instruction: str, step: Option, progress: Progress) -> Option:
         messages = self._messages("act", progress, instruction=instruction, step=step.description)
-        return self._step(
-            self._ask(messages, _TOKENS_A_STEP, step=self._step_schema(progress.now)).step, progress.now
-        )
+        reply = self._ask(messages, _TOKENS_A_STEP, step=self._step_schema(progress.now))
+        return self._step(dict(reply.step), progress.now)
 
     def judge(self, instruction: str, steps: Sequence[Option], progress: Progress) -> bool:
         said = conclusion(steps, progress.now)
@@ -77,17 +76,20 @@ class Dialogue:
             raise UnusableReply(
                 Code.MODEL_ERROR, f"The model's step {sentence!r} is none that can be done here."
             )
-        return self._step(SimpleNamespace(**fields), table)
+        return self._step(fields, table)
 
-    def _step(self, reply: Any, table: Table) -> Option:
+    def _step(self, fields: dict[str, str], table: Table) -> Option:
         """Without the slots that its skill does not take."""
-        ids, skill = {label: name for name, label in labels(table).items()}, self._known.skills[reply.skill]
+        ids, skill = (
+            {label: name for name, label in labels(table).items()},
+            self._known.skills[fields["skill"]],
+        )
         target = (
             USER
             if skill.effect == "delivery"
-            else ids.get(reply.target, reply.target) * ("{target}" in skill.phrase)
+            else ids.get(fields["target"], fields["target"]) * ("{target}" in skill.phrase)
         )
-        tool = ids.get(reply.tool, "") * bool(skill.tool)
+        tool = ids.get(fields["tool"], "") * bool(skill.tool)
         placed = skill.effect in PLACEMENTS and skill.effect != "delivery"
         if (
             (placed and target not in table.objects)
@@ -95,9 +97,9 @@ class Dialogue:
             or ("{target}" in skill.phrase and target in ("", USER))
         ):
             raise UnusableReply(
-                Code.MODEL_ERROR, f"The model gave a step of {reply.skill} without what it needs."
+                Code.MODEL_ERROR, f"The model gave a step of {fields['skill']} without what it needs."
             )
-        return table.described(Option(reply.skill, ids[reply.object], target, tool_id=tool))
+        return table.described(Option(fields["skill"], ids[fields["object"]], target, tool_id=tool))
 
 
 def _one_of(values: Iterable[str]) -> Any:

@@ -160,7 +160,7 @@ class AffordanceNode(Node):
 
     def _recent(self, view: View) -> bool:
         """Under a second old, and the arm has not stirred since."""
-        now, then = self._joints.next(), self._joints.nearest(view.stamp_s)
+        now, then = self._joints.current(), self._joints.nearest(view.stamp_s)
         still = np.abs(now.joints_rad - then.joints_rad).max() < _STILL_RAD
         return bool(still and 0 <= now.stamp_s - view.stamp_s < _RECENT_S)
 

@@ -17,13 +17,17 @@ from askfirst_core.arm_state import ArmState
 from askfirst_sim.basic_tasks import basic_tasks
 from askfirst_sim.layouts import scattered
 from askfirst_sim.scenes import Entry, to_body
+from plan_act_executor.ros.grippers import RAMP_SPEED_M_S
 
 _RESPONSES, _TASKS, _WARM_UP = 20, 200, 10
 _VLM_AT_LEAST_GB = 1.5
 _MOVED = 1e-3  # Radians of a joint, or metres of the fingers.
 _WINDOW_S, _STILL = 0.03, 0.01  # The latter in those units a second.
 _FIVE = ("red block", "blue block", "yellow block", "green ball", "orange can")
-_FIVE_STEPS = "Put all the blocks in the bin, then put the ball and the can in the bowl."
+_NARROWEST_M = 0.04  # Of those.
+_FIVE_STEPS = (
+    "Put all the blocks in the bin, then put the ball in the bowl, then put the can next to the bowl."
+)
 
 
 class _Watch:
@@ -38,19 +42,20 @@ class _Watch:
         if np.abs(_posture(self.states[-1]) - _posture(self.states[0])).max() > _MOVED:
             self.moved_at = min(self.moved_at, time.monotonic())
 
-    def still_share(self) -> float:
+    def still_s(self) -> tuple[float, float]:
+        """For how long neither joints nor fingers moved, and the whole time."""
         ticks = np.arange(self.states[0].stamp_s, self.states[-1].stamp_s, _WINDOW_S)
         stamps, postures = (
             [state.stamp_s for state in self.states],
             np.array(list(map(_posture, self.states))),
         )
         swings = np.abs(np.diff([np.interp(ticks, stamps, part) for part in postures.T])).max(axis=0)
-        return float(np.mean(swings < _STILL * _WINDOW_S))
+        return float(np.sum(swings < _STILL * _WINDOW_S) * _WINDOW_S), len(swings) * _WINDOW_S
 
 
 def response(seed: int, out: Path) -> Figures:
     """With the settings of `up`. Each table is new to the stack. No task is one that should be refused."""
-    delays_s = []
+    delays_s, questions = [], []
     with served(out / "response", 1.0, 4.0) as (cell, _):
         for task in [one for one in basic_tasks(seed, 2 * _RESPONSES) if one.case != "missing"][
             : _RESPONSES + 1
@@ -61,16 +66,24 @@ def response(seed: int, out: Path) -> Figures:
             if (first := min(watch.moved_at, operator.first.get("question", np.inf))) == np.inf:
                 progress(f"No response: {result.message}")
             delays_s.append(min(first, time.monotonic()) - started)
+            questions.append(first != watch.moved_at)
         entries = [
             Entry(name=name, color=name.split()[0], model=name.split()[1], xy=(0.5, 0))
             for name in (*_FIVE, "gray bin", "white bowl")
         ]
         cell.gazebo.set_table(scattered(list(map(to_body, entries)), np.random.default_rng(seed)))
         result = cell.client.do(_FIVE_STEPS, Operator(["resume"], progress), watch := _Watch(cell))
+    still_s, whole_s = watch.still_s()
+    # The fingers stand on an object while their command ramps on past shut, which builds the grip's force.
+    squeezing_s = len(result.steps) * (_NARROWEST_M + cell.robot.gripper.squeeze_m) / RAMP_SPEED_M_S
+    delays, asked = np.array(delays_s[1:]), np.array(questions[1:])  # The first warms the stack.
     return {
-        "response_s": float(np.median(delays_s[1:])),  # The first warms the stack.
-        "response_p95_s": float(np.quantile(delays_s[1:], 0.95)),
-        "arm_waiting": watch.still_share(),
+        "response_s": float(np.median(delays)),
+        "response_p95_s": float(np.quantile(delays, 0.95)),
+        "response_question_s": float(np.median(delays[asked])),
+        "response_motion_s": float(np.median(delays[~asked])),
+        "arm_still": still_s / whole_s,
+        "arm_waiting": (still_s - squeezing_s) / whole_s,
         "arm_waiting_steps_done": len(result.steps),
     }
 

@@ -20,6 +20,7 @@ from askfirst_core.ros.streams import stream
 _SILENCE_S = 3.0
 _POLL_S = 0.02
 _JUMP_S = 0.1
+_JUST_NOW_S = 0.04
 
 
 class JointMonitor:
@@ -38,6 +39,10 @@ class JointMonitor:
 
     def silent_s(self) -> float:
         return time.monotonic() - self._heard_at
+
+    def current(self) -> ArmState:
+        """A state that has only just arrived, or else the next."""
+        return (self.silent_s() < _JUST_NOW_S and self.latest()) or self.next()
 
     def next(self, timeout_s: float = _SILENCE_S, check: Callable[[], None] = lambda: None) -> ArmState:
         """A state that arrives after this call. `check` may raise to end the wait early."""

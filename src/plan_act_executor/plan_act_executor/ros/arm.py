@@ -44,7 +44,7 @@ class SupervisedArm:
             )
 
     def state(self) -> ArmState:
-        return self.joints.next()
+        return self.joints.current()
 
     def grip(self, width_m: float) -> None:
         """Move the fingers toward a width, until they get there or stall on something."""

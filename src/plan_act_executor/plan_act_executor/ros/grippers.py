@@ -18,7 +18,7 @@ from plan_act_executor.motion import Trajectory
 from plan_act_executor.ros.drivers import Goals
 from plan_act_executor.ros.trajectories import send
 
-_SPEED_M_S = 0.15
+RAMP_SPEED_M_S = 0.15
 _FRANKA_SPEED_M_S = 0.05
 _STILL_M_S = 0.004
 _REACHED_M = 0.005
@@ -56,7 +56,7 @@ def connect_gripper(node: Node, gripper: Gripper, joints: JointMonitor) -> Calla
 
 
 def _ramp(gripper: Gripper, publisher: Publisher, start_m: float, width_m: float) -> float:
-    times = np.linspace(0, abs(width_m - start_m) / _SPEED_M_S + 0.05, 30)
+    times = np.linspace(0, abs(width_m - start_m) / RAMP_SPEED_M_S + 0.05, 30)
     ends = ([gripper.position(end_m, clip=False)] * len(gripper.joints) for end_m in (start_m, width_m))
     positions = np.linspace(next(ends), next(ends), len(times))
     send(publisher, Trajectory(times, positions, 0 * positions), gripper.joints)

@@ -45,7 +45,7 @@ class DepthLookout:
             raise AskfirstError(
                 Code.NO_FRAME, f"The executor gets no depth on {self._robot.camera.depth}; check the camera."
             )
-        self._joints.next()
+        self._joints.current()  # There must be some.
         state = self._joints.nearest(seconds(earlier[-1].header.stamp))
         self._detector.remember(cloud, state.joints_rad, state.width_m)
 

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from askfirst_core.errors import AskfirstError
+from askfirst_core.robot import load_robot
 from askfirst_sim.scenes import Entry, to_body
 from moka_affordance.lessons import Lessons, plain_name
 from moka_affordance.naming import Namer
+from moka_affordance.perception import Perception, View
 from moka_affordance.teaching import lesson_from, taught_points
 
 OTHERS = ("blue marker", 0.4, 0.25), ("green block", 0.65, 0.25)
@@ -83,3 +85,13 @@ def test_a_damaged_lesson_is_named_and_left_alone(tmp_path):
     with pytest.raises(AskfirstError, match=r"torn\.npz is not a readable lesson"):
         Lessons(tmp_path).all()
     assert (tmp_path / "torn.npz").exists()
+
+
+def test_a_forgotten_name_leaves_the_object_that_is_still_in_view(look, tmp_path):
+    frame, seen = look(("red brush", 0.5, 0.0), noisy=True)
+    view = View(frame, list(seen.values()), 0.0)
+    perception = Perception(load_robot(), {}, lambda: view, Namer(lessons=Lessons(tmp_path)))
+    perception.teach("scraper")
+    assert [item.kind for item in perception.look(False).seen] == ["scraper"]
+    Lessons(tmp_path).forget("scraper")
+    assert [item.kind for item in perception.look(False).seen] == ["brush"]

@@ -73,7 +73,7 @@ def test_stale_or_blank_depth_is_a_danger(ros, path):
 
 def test_the_background_is_no_later_than_the_frame_that_the_step_was_planned_in(ros):
     node, state, remembered = rclpy.create_node("executor", context=ros), ArmState(10.0, HOME, 0.08), []
-    lookout = DepthLookout(node, ROBOT, SimpleNamespace(next=lambda: state, nearest=lambda _: state), 0.5)
+    lookout = DepthLookout(node, ROBOT, SimpleNamespace(current=lambda: state, nearest=lambda _: state), 0.5)
     lookout._cloud = lambda depth: remembered.append(bytes(depth.data)) or patch((0.5, 0, 0))
     for stamp_s, content in ((9.0, b"earlier"), (9.5, b"planned in"), (9.9, b"a hand")):
         lookout._on_depth(Image(header=Header(stamp=time_to_msg(stamp_s)), data=content))

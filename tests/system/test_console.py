@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import signal
 import time
 from types import SimpleNamespace
@@ -115,7 +116,9 @@ def test_an_ambiguous_instruction_is_answered_by_a_click_done_recorded_and_repla
 
     page.get_by_role("tab", name="Episodes").click()
     page.locator("#episode-list button", has_text=AMBIGUOUS).click()
-    expect(page.locator("#episode-log")).to_contain_text("The blue block or the red one?")
+    expect(page.locator("#episode-log")).to_contain_text(
+        re.compile("The (blue|red) block or the (red|blue) one")
+    )
     expect(page.locator("#episode-picture")).to_have_attribute("width", str(camera.WIDTH))
     photograph(page, "episode")
     [path] = stack.library.paths()

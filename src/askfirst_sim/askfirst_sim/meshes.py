@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
+from PIL.Image import Image
 
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.limits import require_few_pixels
@@ -26,8 +27,13 @@ def load_mesh(path: Path, color: Rgb | None) -> Shape:
         )
     try:
         with np.errstate(invalid="ignore"):  # Scans often have a few NaN normals.
-            mesh = trimesh.load_mesh(path)
+            scene = trimesh.load_scene(path)
+            for image in filter(None, map(_texture, scene.geometry.values())):  # Merging decodes them.
+                require_few_pixels(f"A texture of {path}", image.width * image.height)
+            mesh = scene.to_mesh()
         longest_m = mesh.extents.max()
+    except AskfirstError:
+        raise
     except Exception as error:  # Each of trimesh's readers fails in its own way.
         raise AskfirstError(Code.BAD_INPUT, f"{path} is not a readable OBJ, STL, PLY or GLB mesh.") from error
     if not SIZE_RANGE_M[0] <= longest_m <= SIZE_RANGE_M[1]:
@@ -36,12 +42,14 @@ def load_mesh(path: Path, color: Rgb | None) -> Shape:
             f"The mesh {path} is {longest_m:g} long; "
             f"meshes are in metres, {SIZE_RANGE_M[0]} to {SIZE_RANGE_M[1]}.",
         )
-    material = getattr(mesh.visual, "material", None)
-    image = getattr(material, "image", None) or getattr(material, "baseColorTexture", None)
-    if image and not color and mesh.visual.uv is not None:
-        require_few_pixels(f"The texture of {path}", image.width * image.height)
+    if (image := _texture(mesh)) and not color and mesh.visual.uv is not None:
         return Shape(
             textured(mesh.vertices, mesh.faces, mesh.visual.uv), image.convert("RGB"), [], _DEFAULT_MASS_KG
         )
     bare = textured(mesh.vertices, mesh.faces, np.zeros((len(mesh.vertices), 2)))
     return Shape(bare, textures.plain(color or PAINTS["gray"]), [], _DEFAULT_MASS_KG)
+
+
+def _texture(mesh: trimesh.Trimesh) -> Image | None:
+    material = getattr(mesh.visual, "material", None)
+    return getattr(material, "image", None) or getattr(material, "baseColorTexture", None)

@@ -51,6 +51,7 @@ class Perception:
         self._robot, self._skills, self._capture = robot, skills, capture
         self._namer, self._chooser, self._recent = namer, chooser, recent
         self._last: View | None = None
+        self._taught: set[str] = set()  # Another process may take a lesson away.
         self._tracker, self._things, self._find = Tracker(namer), load_things(), PhraseFinder()
         self._looking = threading.RLock()  # Never held while a person or an endpoint is asked.
         self._on_trial: tuple[str, Example] | None = None  # An object's id, and the model's choice for it.
@@ -58,6 +59,8 @@ class Perception:
     def look(self, skip_names: bool) -> View:
         with self._looking:
             view = self._capture()
+            before, self._taught = self._taught, {lesson.name for lesson in self._namer.lessons.all()}
+            self._tracker.forget(before - self._taught)
             self._last = replace(view, seen=self._tracker.update(view.frame.color, view.seen, skip_names))
             return self._last
 
@@ -109,6 +112,7 @@ class Perception:
             lesson, item = lesson_from(view.frame, view.seen, name, self._namer.encoder, **clicks)
             self._namer.lessons.add(lesson)
             self._tracker.rename(item, lesson.name)
+            self._taught.add(lesson.name)
             self._last = None
         return replace(item, kind=lesson.name)
 

@@ -60,6 +60,10 @@ class Tracker:
     def rename(self, item: Detection, kind: str) -> None:
         self._kinds[item.id] = kind
 
+    def forget(self, kinds: set[str]) -> None:
+        """Objects of these kinds are named anew."""
+        self._kinds = {name: kind for name, kind in self._kinds.items() if kind not in kinds}
+
 
 def _same(before: Detection, now: Detection) -> bool:
     """Strict on purpose: an answer about one object must never pass to another that took its place."""

@@ -26,7 +26,7 @@ class _Unserved(CallbackGroup):
         return False
 
 
-def stream(node: Node, kind: type, topic: str, receive: Callable[[Any], object]) -> Subscription:
+def stream(node: Node, kind: type, topic: str, receive: Callable[[Any], None]) -> Subscription:
     """`receive` gets each message, in order, for as long as the node lives."""
     subscription = node.create_subscription(
         kind, topic, receive, qos_profile_sensor_data, callback_group=_Unserved()

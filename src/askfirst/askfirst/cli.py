@@ -1,6 +1,7 @@
 """Entry point inside a ROS environment: run one command and print its report."""
 
 import argparse
+import atexit
 import gc
 import json
 import os
@@ -23,6 +24,8 @@ def _imported(name: str) -> Callable[[argparse.Namespace], Report]:
     finally:
         gc.freeze()
         gc.enable()
+        if "roboplan.rrt" in sys.modules:  # Its bindings report what is still frozen at exit as leaks.
+            atexit.register(gc.unfreeze)
 
 
 def main() -> int:

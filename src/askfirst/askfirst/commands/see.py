@@ -90,7 +90,7 @@ def _follow(
     try:
         return said, ground(snapshot.frame, skill, setting_for(skill, step, seen, robot))
     except AskfirstError as error:
-        return said | {"error": error.code, "message": error.message}, None
+        return said | {"error": error.code, "message": f"{said['message']} ({error.message})"}, None
 
 
 def _object(item: Detection, camera_from_support: np.ndarray) -> dict[str, Any]:

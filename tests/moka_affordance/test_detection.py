@@ -17,11 +17,12 @@ from askfirst_sim.models.building import tube
 from askfirst_sim.scenes import Body, Entry, to_body
 from askfirst_sim.shapes import Shape
 from moka_affordance import marks
-from moka_affordance.colors import dominant
+from moka_affordance.colors import WORDS, dominant
 from moka_affordance.detection import Detector
 from moka_affordance.frames import Intrinsics
 from moka_affordance.local_vlm import noun_phrase
 from moka_affordance.naming import Namer
+from moka_affordance.regrouping import split_by_paint
 from moka_affordance.tracking import Tracker
 
 
@@ -242,3 +243,12 @@ def test_a_block_in_the_corner_of_a_bin_of_its_colour_is_found_whole_and_alone(p
     container, block = detect(photograph(("green bin", 0.5, 0.0), ("green block", *xy, 0.1), noisy=True))
     assert container.rim_m
     assert block.box.size_m == pytest.approx((0.04, 0.04, 0.04), abs=0.008)
+
+
+def test_a_side_in_shade_is_no_object_of_its_own():
+    edge = np.linspace(0, 0.04, 20)
+    a, b = (grid.ravel() for grid in np.meshgrid(edge, edge))
+    lit = [(a, b, 0 * a + 0.04), (a, 0 * a, b), (a, 0 * a + 0.04, b)]
+    points = np.vstack([np.column_stack(face) for face in (*lit, (0 * a + 0.041, a, b))]).astype(np.float32)
+    words = np.repeat([WORDS.index(word) for word in ["white"] * 3 + ["gray"]], len(a))
+    assert set(split_by_paint(np.ones(len(words), int), points, words)) == {1}

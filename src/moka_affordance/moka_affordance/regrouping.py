@@ -56,13 +56,19 @@ def _solids(where: np.ndarray, points: np.ndarray, words: np.ndarray) -> list[np
     solids: list[np.ndarray] = []
     tops: list[np.ndarray] = []
     for patch in patches:
-        (solids if _tall(points[patch]) else tops).append(patch)
+        (solids if _tall(points[patch]) and not _face(points[patch], points[where]) else tops).append(patch)
     solids += [top for top in tops if any(_behind(points[top], points[s]) for s in solids)]
     if len(solids) < 2 or rim(points[where]):  # A container's shaded inside is not another object.
         return []
     sides = where[points[where, 2] < points[where, 2].max() - SOLID_M / 3]
     plain = np.isin(sides, np.concatenate(solids)).mean() > 0.85
     return solids if plain and _apart([points[patch] for patch in solids]) else []
+
+
+def _face(patch: np.ndarray, whole: np.ndarray) -> bool:
+    """Whether it is a side in shade. An object that reached as high as the whole would show a top."""
+    thin = min(cv2.minAreaRect(patch[:, :2].copy())[1]) < SOLID_M / 2
+    return bool(thin and patch[:, 2].max() > whole[:, 2].max() - SOLID_M / 2)
 
 
 def _behind(top: np.ndarray, solid: np.ndarray) -> bool:

@@ -12,7 +12,7 @@ from askfirst_core.scene import Box
 from plan_act_executor.motion import World
 
 _COLOR = np.ones(4)
-_MOST_SPARES = 40
+_MOST_SPARES, _FEW_SPARES, _FEW_MISSING = 60, 8, 2
 _GRAIN_M = 0.002
 _SUNK_HEIGHT_M = 0.2
 _PARKING_M = 100.0
@@ -28,8 +28,9 @@ class _Shape(NamedTuple):
 class CollisionModel(RobotModel):
     """Shapes are never removed: Pinocchio 4.1 then keeps a stale table of pairs, and misses collisions.
 
-    Adding one takes a hundred times as long as moving one, so sizes are rounded and shapes used again. Those
-    out of use are parked far away, and `scene` is made anew when they have piled up.
+    Adding one takes a hundred times as long as moving one, and longer by the square of their number. So sizes
+    are rounded and shapes used again. Those out of use are parked far away, and `scene` is made anew when
+    they have piled up or a new table needs many more.
     """
 
     def __init__(self, profile: RobotProfile) -> None:
@@ -56,7 +57,8 @@ class CollisionModel(RobotModel):
             rounded = tuple(max(round(side / _GRAIN_M), 1) * _GRAIN_M for side in size_m)
             copies[held, rounded] += 1
             wanted[_Shape(held, rounded, copies[held, rounded])] = pose
-        if len(self._names.keys() - wanted.keys()) > _MOST_SPARES:
+        spares, missing = len(self._names.keys() - wanted.keys()), len(wanted.keys() - self._names.keys())
+        if spares > (_MOST_SPARES if missing <= _FEW_MISSING else _FEW_SPARES):
             self.scene, self._names, self._in_use = self.new_scene(), {}, set()
         for number, shape in enumerate(self._names):
             if shape in self._in_use and shape not in wanted:

@@ -6,6 +6,7 @@ from transforms3d.affines import compose
 from transforms3d.euler import euler2mat
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.kinematics import ARM_GROUP
 from askfirst_core.robot import load_robot
 from askfirst_core.scene import Box
 from plan_act_executor.collisions import CollisionModel
@@ -122,3 +123,9 @@ def test_a_model_that_has_held_many_worlds_finds_the_same_collisions_as_a_new_on
             one.set_world(world)
         poses = HOME + rng.uniform(-0.7, 0.7, (30, 7))
         assert list(map(used.collides, poses)) == list(map(new.collides, poses))
+
+
+def test_a_new_scene_needs_no_disk(monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", "/dev/full")
+    limits = model.new_scene().getAccelerationLimitVectors(ARM_GROUP)[1]
+    assert limits == pytest.approx(ROBOT.arm.acceleration_rad_s2)

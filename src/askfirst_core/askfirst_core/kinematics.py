@@ -1,6 +1,7 @@
 """A profile's robot as a roboplan scene."""
 
 import tempfile
+from typing import Any
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -30,6 +31,7 @@ class RobotModel:
         srdf = srdf_of(profile)
         srdf[:] = srdf.findall("disable_collisions")
         self._srdf = as_text(srdf)
+        self._limits = _joint_limits(profile)  # Once, so that a full disk cannot fail a later scene.
         self.scene = self.new_scene()
         self._arm = self.scene.getJointPositionIndices(profile.arm.joints)
         if len(self._arm) != len(profile.arm.joints):
@@ -44,15 +46,10 @@ class RobotModel:
             )
 
     def new_scene(self) -> core.Scene:
-        arm = self.profile.arm
         scene = core.Scene("cell", core.loadUrdfSceneDescriptionFromXml(as_text(self.urdf), []))
         scene.importSrdf(self._srdf)
-        scene.addGroup(ARM_GROUP, arm.joints)
-        limits = {name: {"max_acceleration": [arm.acceleration_rad_s2]} for name in arm.joints}
-        with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
-            yaml.safe_dump({"joint_limits": limits}, file)
-            file.flush()
-            scene.importJointLimitsFromConfig(core.loadJointLimitsConfig(file.name))
+        scene.addGroup(ARM_GROUP, self.profile.arm.joints)
+        scene.importJointLimitsFromConfig(self._limits)
         return scene
 
     def configuration(self, joints: np.ndarray, width_m: float = 0.0) -> np.ndarray:
@@ -119,3 +116,12 @@ class RobotModel:
         for name in names:
             if name not in known:
                 raise AskfirstError(Code.BAD_INPUT, f"The profile names an {unknown(kind, name, known)}.")
+
+
+def _joint_limits(profile: RobotProfile) -> Any:
+    """roboplan reads them only from a file."""
+    limits = {name: {"max_acceleration": [profile.arm.acceleration_rad_s2]} for name in profile.arm.joints}
+    with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
+        yaml.safe_dump({"joint_limits": limits}, file)
+        file.flush()
+        return core.loadJointLimitsConfig(file.name)

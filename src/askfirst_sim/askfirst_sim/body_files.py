@@ -1,5 +1,7 @@
 """Writes an object in Gazebo's formats."""
 
+import hashlib
+import io
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +34,10 @@ def describe_body(body: Body, model_name: str, folder: Path) -> str:
 
 
 def _link(shape: Shape, name: str, pose: np.ndarray, folder: Path) -> dict[str, Any]:
-    """Its files take its name, since Gazebo caches textures by file name alone."""
-    mesh, texture = folder / f"{name}.obj", folder / f"{name}.png"
     lines = export_obj(shape.mesh, include_normals=True).splitlines()
-    mesh.write_text("\n".join(line for line in lines if not line.startswith(("mtllib", "usemtl"))))
-    shape.texture.save(texture, compress_level=1)
+    bare = "\n".join(line for line in lines if not line.startswith(("mtllib", "usemtl")))
+    shape.texture.save(png := io.BytesIO(), "PNG", compress_level=1)
+    mesh, texture = _stored(bare.encode(), ".obj", folder), _stored(png.getvalue(), ".png", folder)
     hull = trimesh.convex.convex_hull(shape.mesh.vertices)
     return {
         "name": name,
@@ -48,3 +49,10 @@ def _link(shape: Shape, name: str, pose: np.ndarray, folder: Path) -> dict[str, 
         "texture": texture,
         "colliders": shape.colliders,
     }
+
+
+def _stored(content: bytes, suffix: str, folder: Path) -> Path:
+    """Named for its content: Gazebo caches meshes and textures by file name alone, and never frees one."""
+    if not (path := folder / f"{hashlib.sha256(content).hexdigest()[:16]}{suffix}").exists():
+        path.write_bytes(content)
+    return path

@@ -37,14 +37,10 @@ class Tracker:
                 tracked[sides[0]] = replace(tracked[sides[0]], color=known.color)
         for number in new:
             tracked[number] = replace(tracked[number], id=f"o{next(self._numbers)}")
+            gone = [one.id for one in left if _half_hidden(one, seen[number], seen)]
             # Only looks within a task skip names. Between tasks, anything may have been put there.
-            if (
-                skip_names
-                and len(gone := [one for one in left if _half_hidden(one, seen[number], seen)]) == 1
-            ):
-                self._likely[tracked[number].id] = (self._likely | self._kinds).get(
-                    gone[0].id, seen[number].kind
-                )
+            if skip_names and len(gone) == 1 and (kind := (self._likely | self._kinds).get(gone[0])):
+                self._likely[tracked[number].id] = kind
         self._known = tracked
         self._likely = {item.id: self._likely[item.id] for item in tracked if item.id in self._likely}
         self._kinds = {item.id: self._kinds[item.id] for item in tracked if item.id in self._kinds}

@@ -80,10 +80,8 @@ class Dialogue:
 
     def _step(self, fields: dict[str, str], table: Table) -> Option:
         """Without the slots that its skill does not take."""
-        ids, skill = (
-            {label: name for name, label in labels(table).items()},
-            self._known.skills[fields["skill"]],
-        )
+        ids = {label: name for name, label in labels(table).items()}
+        skill = self._known.skills[fields["skill"]]
         target = (
             USER
             if skill.effect == "delivery"

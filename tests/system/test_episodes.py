@@ -164,7 +164,10 @@ def test_a_held_object_outlasts_a_pause_a_cancel_and_a_restart_until_it_is_put_d
         elif "resumed" in line:
             raise KeyboardInterrupt
 
-    assert cell.client.do(INSTRUCTION, Operator([], follow), cell.processes.check).outcome == "cancelled"
+    assert (
+        cell.client.do(INSTRUCTION, Operator([], follow), cell.processes.check, last=True).outcome
+        == "cancelled"
+    )
     executor = cell.processes.running["plan_act_executor"]
     executor.terminate()
     executor.wait()
@@ -199,3 +202,13 @@ def test_an_open_instruction_gets_which_one_and_a_strange_one_a_request_to_rephr
         assert any(question in line for line in trace), trace
         planned = [step["description"] for step in result.record()["plan"]]
         assert planned == ["put the red block in the blue bin"], (result.message, trace)
+
+
+def test_an_interrupt_ends_a_run_of_many_tasks_and_not_only_the_one_in_hand(cell):
+    def interrupt(line):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        cell.client.do(
+            "put the purple thing away", Operator([], interrupt), cell.processes.check, dry_run=True
+        )

@@ -32,6 +32,7 @@ def do(arguments: argparse.Namespace) -> Report:
             instruction,
             operator,
             client.require_executor,
+            last=True,
             command=arguments.command,
             dry_run=arguments.dry_run,
             replanning=arguments.replanning,

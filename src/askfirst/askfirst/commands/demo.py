@@ -78,7 +78,9 @@ def _episode(
         cell.gazebo.set_table(bodies)
         cell.client.watch_camera(animation.add)
         operator.note("task", instruction)
-        result = cell.client.do(instruction, operator, cell.processes.check, dry_run=arguments.dry_run)
+        result = cell.client.do(
+            instruction, operator, cell.processes.check, last=True, dry_run=arguments.dry_run
+        )
         record["poses"] = {
             name: pose[:3, 3].round(4).tolist() for name, pose in cell.gazebo.true_poses().items()
         }

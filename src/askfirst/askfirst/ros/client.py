@@ -109,8 +109,18 @@ class StackClient(Node):
         """Whether that settles the question."""
         return checked(call(self._answer, AnswerHelp.Request(request_id=request_id, text=text))).settled
 
-    def do(self, instruction: str, operator: Operator, check: Callable[[], None], **fields: Any) -> Outcome:
-        """Run a goal to its end. Ctrl-C cancels it; `check` raises if the stack is lost."""
+    def do(
+        self,
+        instruction: str,
+        operator: Operator,
+        check: Callable[[], None],
+        last: bool = False,
+        **fields: Any,
+    ) -> Outcome:
+        """Run a goal to its end. `check` raises if the stack is lost.
+
+        Ctrl-C cancels it and is raised again, unless it is the caller's `last` and so has an outcome to show.
+        """
         goal = ExecuteInstruction.Goal(instruction=instruction, **fields)
         self.marked_step = None
         earlier = {request.id for request in self._requests}
@@ -149,6 +159,9 @@ class StackClient(Node):
                 time.sleep(_POLL_S)
         except KeyboardInterrupt:
             handle.cancel_goal_async()
+            if not last:
+                wait_for(finished, 10.0, "execute_instruction")
+                raise
         except AskfirstError:
             handle.cancel_goal_async()  # An executor that was only frozen must not go on by itself.
             raise

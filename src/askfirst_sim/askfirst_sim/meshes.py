@@ -28,8 +28,8 @@ def load_mesh(path: Path, color: Rgb | None) -> Shape:
     try:
         with np.errstate(invalid="ignore"):  # Scans often have a few NaN normals.
             scene = trimesh.load_scene(path)
-            for image in filter(None, map(_texture, scene.geometry.values())):  # Merging decodes them.
-                require_few_pixels(f"A texture of {path}", image.width * image.height)
+            for skin in filter(None, map(_texture, scene.geometry.values())):  # Merging decodes them.
+                require_few_pixels(f"A texture of {path}", skin.width * skin.height)
             mesh = scene.to_mesh()
         longest_m = mesh.extents.max()
     except AskfirstError:

@@ -19,6 +19,7 @@ from askfirst_sim.shapes import Shape
 from moka_affordance import marks
 from moka_affordance.colors import WORDS, dominant
 from moka_affordance.detection import Detector
+from moka_affordance.fragments import join_fragments
 from moka_affordance.frames import Intrinsics
 from moka_affordance.local_vlm import noun_phrase
 from moka_affordance.naming import Namer
@@ -51,6 +52,17 @@ def test_what_stands_in_or_on_something_is_an_object_of_its_own(look, below):
     red, blue = (replace(seen[color], id=color).described() for color in ("red", "blue"))
     assert rests_on(red, blue)
     assert not rests_on(blue, red)
+
+
+def test_stray_depths_do_not_part_a_button_from_its_cap():
+    rng = np.random.default_rng(0)
+    base = rng.uniform((-0.035, -0.035, 0.02), (0.035, 0.035, 0.026), (1300, 3))
+    cap = rng.uniform((-0.02, -0.02, 0.027), (0.02, 0.02, 0.046), (550, 3))
+    base[:8, 2], cap[:3, 2] = 0.047, 0.018
+    labels = np.repeat([1, 2], [len(base), len(cap)])
+    assert set(join_fragments(labels, np.vstack([base, cap]).astype(np.float32), np.zeros_like(labels))) == {
+        1
+    }
 
 
 def test_what_lies_well_outside_the_workspace_is_not_marked(photograph, robot):

@@ -16,6 +16,7 @@ from moka_affordance.regrouping import SOLID_M, members_of, paint_of
 _TOUCH_M = 0.015
 _SHADOW_SHARE = 0.12
 _KNOB_M = 0.026
+_STRAYS = 0.03  # A filled hole gives a few of one part's pixels the height of another.
 _FLAT_M = 0.004
 _BEHIND_LID_M = 0.08  # How much of its box an open lid may hide.
 
@@ -83,7 +84,10 @@ def _belongs(part: np.ndarray, other: np.ndarray) -> bool:
 def _knob(part: np.ndarray, below: np.ndarray) -> bool:
     """Whether it is low, narrow, and sits on the other's top."""
     narrow = _width_m(part) < min(2 * _KNOB_M, 0.85 * _width_m(below))
-    return bool(narrow and np.ptp(part[:, 2]) < _KNOB_M and part[:, 2].min() > below[:, 2].max() - _TOUCH_M)
+    foot_m, top_m = np.quantile(part[:, 2], [_STRAYS, 1 - _STRAYS])
+    return bool(
+        narrow and top_m - foot_m < _KNOB_M and foot_m > np.quantile(below[:, 2], 1 - _STRAYS) - _TOUCH_M
+    )
 
 
 def _tops_a_bottle(part: np.ndarray, below: np.ndarray) -> bool:

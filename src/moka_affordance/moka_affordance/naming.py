@@ -98,14 +98,11 @@ class Namer:
 
     def __call__(self, color: np.ndarray, seen: list[Detection]) -> list[str]:
         """An object that matches no example keeps any kind that it came with."""
-        kinds = [
-            item.kind if kind == UNKNOWN else kind
-            for kind, item in zip(self.recognize(color, seen), seen, strict=True)
-        ]
-        return [
-            kind if kind != UNKNOWN else shared_vlm().name(color, item.mask) or UNKNOWN
-            for kind, item in zip(kinds, seen, strict=True)
-        ]
+        kinds = []
+        for kind, item in zip(self.recognize(color, seen), seen, strict=True):
+            known = item.kind if kind == UNKNOWN else kind
+            kinds.append(known if known != UNKNOWN else shared_vlm().name(color, item.mask) or UNKNOWN)
+        return kinds
 
     def recognize(self, color: np.ndarray, seen: list[Detection]) -> list[str]:
         """The taught or shipped kind of each object, or UNKNOWN."""

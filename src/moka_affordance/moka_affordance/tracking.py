@@ -37,9 +37,9 @@ class Tracker:
                 tracked[sides[0]] = replace(tracked[sides[0]], color=known.color)
         for number in new:
             tracked[number] = replace(tracked[number], id=f"o{next(self._numbers)}")
-            gone = [one.id for one in left if _half_hidden(one, seen[number], seen)]
             # Only looks within a task skip names. Between tasks, anything may have been put there.
-            if skip_names and len(gone) == 1 and (kind := (self._likely | self._kinds).get(gone[0])):
+            gone = [one.id for one in left if skip_names and _half_hidden(one, seen[number], seen)]
+            if len(gone) == 1 and (kind := (self._likely | self._kinds).get(gone[0])):
                 self._likely[tracked[number].id] = kind
         self._known = tracked
         self._likely = {item.id: self._likely[item.id] for item in tracked if item.id in self._likely}
@@ -72,11 +72,12 @@ def _same(before: Detection, now: Detection) -> bool:
 
 def _half_hidden(gone: Detection, now: Detection, seen: list[Detection]) -> bool:
     """Whether it may be what shows of that thing in a container, which is too little to name it by."""
+    return now.color == gone.color and _fits(now, gone) and any(one.rim_m for one in _around(now, seen))
+
+
+def _around(now: Detection, seen: list[Detection]) -> list[Detection]:
     center = np.array(now.box.center_m)
-    inside = any(
-        other.rim_m and other.mask is not now.mask and other.box.outside_m(center) < 0 for other in seen
-    )
-    return inside and now.color == gone.color and _fits(now, gone)
+    return [other for other in seen if other.mask is not now.mask and other.box.outside_m(center) < 0]
 
 
 def _fits(now: Detection, gone: Detection) -> bool:
@@ -88,9 +89,10 @@ def _another_side(gone: Detection, now: Detection, seen: list[Detection]) -> boo
 
     It keeps the colour that it was known by, though not its id.
     """
-    center = np.array(now.box.center_m)
-    hidden = any(other.mask is not now.mask and other.box.outside_m(center) < 0 for other in seen)
     several = len(gone.palette) > 1 and gone.palette not in SHADES
     return bool(
-        several and now.color in gone.palette and _fits(now, gone) and (hidden or gone.color in now.palette)
+        several
+        and now.color in gone.palette
+        and _fits(now, gone)
+        and (gone.color in now.palette or _around(now, seen))
     )

@@ -41,8 +41,9 @@ export function startTask() {
   $("cancel").onclick = () => call("DELETE", "task");
   $("take-over").onclick = async () => {
     const on = !state.teleop?.taken_over;
-    await call("PUT", "taken-over", { client, on });
+    // First, so that the keys already work when the takeover shows.
     if (on) update("tab", "teleop");
+    await call("PUT", "taken-over", { client, on });
   };
   watch(["task", "teleop", "requests"], show);
 }

@@ -168,3 +168,9 @@ def test_other_words_choose_none_of_them(planner, answer):
 def test_a_negated_description_is_not_that_option():
     assert worded_like("don't try again", OTHERS) == []
     assert worded_like("move", [Option("", description="do not move")]) == []
+
+
+def test_continue_resumes_but_resume_gives_nothing_up():
+    resume, give_up = (Option("", description=text) for text in ("resume", "go on without it"))
+    assert worded_like("continue", [resume]) == [resume]
+    assert worded_like("resume", [give_up]) == []

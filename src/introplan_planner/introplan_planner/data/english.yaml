@@ -42,4 +42,5 @@ declining: ["no", "n", nope, cancel, abort, stop, none, neither, none of these, 
 paraphrases:
   try again: [retry, redo, repeat, redo it, once more, one more time, do it again, try once more, try it once more, have another go]
   skip: [leave it, leave it out, move on, skip this step, skip that step, skip the step, next step, ignore it]
-  go on: [continue, carry on, keep going, proceed, resume]
+  go on: [continue, carry on, keep going, proceed]
+  resume: [continue, carry on, keep going]

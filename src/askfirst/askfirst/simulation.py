@@ -22,6 +22,7 @@ from askfirst.stack import (
     ENVIRONMENT,
     GAZEBO,
     NODES,
+    ONE_HEAP,
     PLANNER,
     WATCHDOG,
     Parameters,
@@ -65,7 +66,7 @@ def bare_gazebo(
         processes.start(
             GAZEBO,
             server_command(world),
-            {"XDG_RUNTIME_DIR": str(scratch), "HOME": str(scratch)},
+            {"XDG_RUNTIME_DIR": str(scratch), "HOME": str(scratch), **ONE_HEAP},
             stop=signal.SIGKILL,
         )
         yield processes, Gazebo(scratch)

@@ -13,7 +13,9 @@ from askfirst_core.config import config_dir
 Parameters = Mapping[str, Mapping[str, Any]]  # Node name to its ROS parameters.
 
 # The models are small; threads that spin while they wait would only starve the rest.
-ENVIRONMENT = {"OMP_NUM_THREADS": "1"}
+# By default each thread has a heap of its own, and in time each grows to hold a frame's work.
+ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
+ENVIRONMENT = {"OMP_NUM_THREADS": "1", **ONE_HEAP}
 
 
 @dataclass(frozen=True)

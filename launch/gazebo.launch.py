@@ -11,7 +11,7 @@ from launch_ros.actions import Node
 
 from askfirst.move_group import move_group_executable, move_group_parameters
 from askfirst.ros.launching import STACK_ARGUMENTS, Values, described, flag, include, remappings, stack_nodes
-from askfirst.stack import BRIDGE, parameter_file
+from askfirst.stack import BRIDGE, GAZEBO_ENVIRONMENT, parameter_file
 from askfirst_core.robot import RobotProfile, load_robot
 from askfirst_sim import ros2_control
 from askfirst_sim.descriptions import GUI_COMMAND, server_command, write_world
@@ -41,7 +41,7 @@ def _actions(values: Values) -> list:
         ExecuteProcess(
             cmd=server_command(world),
             name="gazebo",
-            additional_env=ros2_control.plugin_path(),
+            additional_env=ros2_control.plugin_path() | GAZEBO_ENVIRONMENT,
             output="screen",
         ),
         include(HERE / "askfirst.launch.py", robot=values["robot"], use_sim_time="true"),

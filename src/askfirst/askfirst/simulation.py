@@ -21,8 +21,8 @@ from askfirst.stack import (
     CONSOLE,
     ENVIRONMENT,
     GAZEBO,
+    GAZEBO_ENVIRONMENT,
     NODES,
-    ONE_HEAP,
     PLANNER,
     WATCHDOG,
     Parameters,
@@ -66,7 +66,7 @@ def bare_gazebo(
         processes.start(
             GAZEBO,
             server_command(world),
-            {"XDG_RUNTIME_DIR": str(scratch), "HOME": str(scratch), **ONE_HEAP},
+            {"XDG_RUNTIME_DIR": str(scratch), "HOME": str(scratch), **GAZEBO_ENVIRONMENT},
             stop=signal.SIGKILL,
         )
         yield processes, Gazebo(scratch)

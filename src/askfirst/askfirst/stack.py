@@ -14,8 +14,13 @@ Parameters = Mapping[str, Mapping[str, Any]]  # Node name to its ROS parameters.
 
 # The models are small; threads that spin while they wait would only starve the rest.
 # By default each thread has a heap of its own, and in time each grows to hold a frame's work.
-ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
-ENVIRONMENT = {"OMP_NUM_THREADS": "1", **ONE_HEAP}
+_ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
+ENVIRONMENT = {"OMP_NUM_THREADS": "1", **_ONE_HEAP}
+# Gazebo's buffers of 8 MB for each frame stay off its heap, where they would leave holes.
+GAZEBO_ENVIRONMENT = {
+    "GLIBC_TUNABLES": "glibc.malloc.mmap_threshold=4000000:glibc.malloc.trim_threshold=16000000",
+    **_ONE_HEAP,
+}
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ def test_the_wheel_gives_the_same_command_outside_the_checkout(tmp_path):
     assert json.loads(planned.stdout)["decision"] == "act"
 
 
-def test_the_simulator_is_pinned_to_one_release():
+def test_the_simulator_and_its_bindings_are_pinned_exactly():
     data = Path(__file__).parents[2] / "src/askfirst/askfirst/runtime/data"
     gazebo = [spec for spec in (data / "conda.txt").read_text().split() if spec.startswith("gz-")]
-    assert gazebo and all(re.fullmatch(r"[a-z-]+=\d+\.\d+\.\d+", spec) for spec in gazebo)
+    assert gazebo and all(re.fullmatch(r"[a-z\d-]+=\d+\.\d+\.\d+", spec) for spec in gazebo)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from askfirst.simulation import Simulation
 from askfirst_core.errors import AskfirstError, Code
@@ -14,8 +14,6 @@ from askfirst_core.errors import AskfirstError, Code
 VERSION = 1
 
 Record = dict[str, Any]
-Case = TypeVar("Case")
-Cell = TypeVar("Cell")
 
 
 def untaught(folder: Path) -> dict[str, dict[str, Any]]:
@@ -38,7 +36,7 @@ def arm_is_ready(cell: Simulation, record: Record) -> bool:
     return at_home and record["code"] not in (Code.ARM_FAULT, Code.DISARMED)
 
 
-def run_each(
+def run_each[Case, Cell](
     cases: Iterable[Case],
     start: Callable[[], AbstractContextManager[Cell]],
     attempt: Callable[[Cell, Case], Record],

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, get_args
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -15,8 +15,6 @@ from askfirst_core.yaml_text import parse_yaml
 
 MAX_FILE_BYTES = 1_000_000
 _QUOTED_CHARS = 100
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 def _keyword(value: Any) -> Any:
@@ -86,7 +84,7 @@ def config_dir() -> Path:
     return get_package_share_path("askfirst") / "config"
 
 
-def validated(model: type[Model], data: Any, source: str) -> Model:
+def validated[Model: BaseModel](model: type[Model], data: Any, source: str) -> Model:
     """`data` as a model, or a one-sentence error that names the source and the key."""
     try:
         return model.model_validate(data)
@@ -105,7 +103,7 @@ def validated(model: type[Model], data: Any, source: str) -> Model:
         ) from None
 
 
-def load_yaml(model: type[Model], path: Path) -> Model:
+def load_yaml[Model: BaseModel](model: type[Model], path: Path) -> Model:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)

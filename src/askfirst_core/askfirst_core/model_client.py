@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from askfirst_core.config import Model, Strict
+from askfirst_core.config import Strict
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.retries import retried
 from askfirst_core.storage import write_atomically
@@ -118,7 +118,7 @@ class ModelClient:
             reply["text"], reply["cut_off"], [(token, value) for token, value in reply["first_token"]]
         )
 
-    def structured(
+    def structured[Model: BaseModel](
         self, messages: Messages, schema: type[Model], max_tokens: int, temperature: float = 0.0, **extra: Any
     ) -> Model:
         """A reply that fits the schema, after at most one more try. Some providers ignore the schema."""

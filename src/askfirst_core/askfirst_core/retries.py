@@ -6,13 +6,11 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextvars import ContextVar
-from typing import TypeVar
 
 _POLL_S = 0.05
 _BACKOFF_S = 0.5
 _PASSING = (408, 409, 429)  # As are those from 500.
 
-Reply = TypeVar("Reply")
 
 _check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
 
@@ -27,7 +25,7 @@ def interruptible(check: Callable[[], None]) -> Iterator[None]:
         _check.reset(token)
 
 
-def retried(request: Callable[[], Reply], timeout_s: float, retries: int) -> Reply:
+def retried[Reply](request: Callable[[], Reply], timeout_s: float, retries: int) -> Reply:
     """Only failures that may pass are tried again, and never after a pause longer than the timeout."""
     import openai  # Slow to import, and most runs use no endpoint.
 
@@ -47,7 +45,7 @@ def retried(request: Callable[[], Reply], timeout_s: float, retries: int) -> Rep
     return _attempt(request, timeout_s)
 
 
-def _attempt(request: Callable[[], Reply], timeout_s: float) -> Reply:
+def _attempt[Reply](request: Callable[[], Reply], timeout_s: float) -> Reply:
     """On a thread that can be left behind: the library's timeout starts anew with each byte."""
     reply: Future[Reply] = Future()
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import TransformStamped
-from gz.msgs import image_pb2, joint_trajectory_pb2, model_pb2
-from gz.transport import Node as GazeboNode
-from gz.transport import SubscribeOptions
+from gz.msgs11 import image_pb2, joint_trajectory_pb2, model_pb2
+from gz.transport14 import Node as GazeboNode
+from gz.transport14 import SubscribeOptions
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock

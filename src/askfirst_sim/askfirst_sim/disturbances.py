@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from gz.msgs.entity_factory_pb2 import EntityFactory
-from gz.msgs.pose_pb2 import Pose
+from gz.msgs11.entity_factory_pb2 import EntityFactory
+from gz.msgs11.pose_pb2 import Pose
 
 from askfirst_core.scene import Vector
 from askfirst_sim.gazebo import Gazebo

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gz.msgs.boolean_pb2 import Boolean
-from gz.msgs.entity_factory_pb2 import EntityFactory
-from gz.msgs.entity_pb2 import Entity
-from gz.msgs.image_pb2 import Image
-from gz.msgs.pose_v_pb2 import Pose_V
-from gz.transport import Node
+from gz.msgs11.boolean_pb2 import Boolean
+from gz.msgs11.entity_factory_pb2 import EntityFactory
+from gz.msgs11.entity_pb2 import Entity
+from gz.msgs11.image_pb2 import Image
+from gz.msgs11.pose_v_pb2 import Pose_V
+from gz.transport14 import Node
 
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.poses import pose_matrix

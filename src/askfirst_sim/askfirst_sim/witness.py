@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from gz.msgs.contacts_pb2 import Contacts
-from gz.msgs.model_pb2 import Model
-from gz.transport import Node, SubscribeOptions
+from gz.msgs11.contacts_pb2 import Contacts
+from gz.msgs11.model_pb2 import Model
+from gz.transport14 import Node, SubscribeOptions
 
 from askfirst_core.description import urdf_of
 from askfirst_core.robot import RobotProfile, load_robot

@@ -17,6 +17,8 @@ async def install(prefix: Path, cache: Path, specs: Path, *constraints: Path) ->
     )
     print(f"{len(records)} packages, {sum(r.size or 0 for r in records) / 1e9:.1f} GB", flush=True)
     await rattler.install(records, prefix, cache_dir=cache, execute_link_scripts=False, show_progress=False)
+    # Gazebo and its Python bindings each bring the same messages' descriptors, and log every double.
+    (prefix / "share/gz/protos/gz-msgs11.gz_desc").unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from .layout import DATA, WORKSPACE, Runtime, digest
 from .logs import last_line
 
 _SCRIPTS = DATA.parent
-_INSTALLER = "py-rattler==0.30.0"
+_INSTALLER = "py-rattler==0.30.2"
 _PIP = ["-m", "pip", "install", "--disable-pip-version-check", "--no-input", "--no-user"]
 _MIN_GLIBC = (2, 35)
 _NEEDED_GB = 12

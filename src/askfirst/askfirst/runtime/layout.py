@@ -8,7 +8,7 @@ from pathlib import Path
 
 DATA = Path(__file__).resolve().parent / "data"
 WORKSPACE = DATA.parents[4]
-SITE_PACKAGES = "lib/python3.11/site-packages"
+SITE_PACKAGES = "lib/python3.14/site-packages"
 
 # A sourced ROS or Gazebo installation, or another Python, must not leak into the runtime.
 _FOREIGN = ("PYTHON", "LD_LIBRARY_PATH", "AMENT_", "CMAKE_", "COLCON_", "GZ_", "IGN_", "RMW_", "_ROS_WHEELS")

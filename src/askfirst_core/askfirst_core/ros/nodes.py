@@ -10,12 +10,13 @@ from typing import Any
 
 import rclpy
 from askfirst_msgs.msg import Status
+from pydantic import BaseModel
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.executors import MultiThreadedExecutor, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from askfirst_core.config import Model, validated
+from askfirst_core.config import validated
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.ros.diagnostics import diagnose
 from askfirst_core.ros.exchanges import publish_exchanges
@@ -23,7 +24,7 @@ from askfirst_core.ros.exchanges import publish_exchanges
 NAMESPACE = os.environ.get("ASKFIRST_NAMESPACE", "askfirst")
 
 
-def declare_settings(node: Node, settings: type[Model]) -> Model:
+def declare_settings[Model: BaseModel](node: Node, settings: type[Model]) -> Model:
     """Declare each field of a flat settings class as a read-only ROS parameter, and validate the values."""
     values = {}
     for name, field in settings.model_fields.items():

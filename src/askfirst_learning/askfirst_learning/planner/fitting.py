@@ -5,7 +5,6 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from askfirst_core.model_client import ModelClient, UnusableReply
 from askfirst_core.options import NONE, Option
@@ -21,7 +20,6 @@ from introplan_planner.planner import Planner
 from introplan_planner.situation import Scored, Scorer
 
 Say = Callable[[str], None]
-Item = TypeVar("Item")
 
 
 def wording(example: Example) -> str:
@@ -76,7 +74,7 @@ def score_all(planner: Planner, examples: Sequence[Example], say: Say = lambda t
     return results
 
 
-def _counted(items: Sequence[Item], verb: str, say: Say) -> Iterator[Item]:
+def _counted[Item](items: Sequence[Item], verb: str, say: Say) -> Iterator[Item]:
     for done, item in enumerate(items, 1):
         yield item
         if done % max(len(items) // 5, 10) == 0:

@@ -9,7 +9,9 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
-from askfirst_core.config import Model, Strict, unknown, validated
+from pydantic import BaseModel
+
+from askfirst_core.config import Strict, unknown, validated
 from askfirst_core.errors import AskfirstError, Code
 from askfirst_core.limits import MAX_THINGS
 
@@ -61,7 +63,7 @@ def is_json(text: str) -> bool:
     return bool(re.compile(r"{|\[\s*[{\]]").match(text, _next_record(text, _after_title(text))))
 
 
-def json_records(model: type[Model], text: str, path: Path) -> Iterator[tuple[str, Model]]:
+def json_records[Model: BaseModel](model: type[Model], text: str, path: Path) -> Iterator[tuple[str, Model]]:
     """Each record with its place in the file. Records may also span lines, or stand in one array.
 
     A title above them, and comment lines between them, are passed over.

@@ -11,7 +11,7 @@ from askfirst_core.errors import AskfirstError
 from askfirst_core.relations import rests_on
 from askfirst_core.robot import Region
 from askfirst_core.scene import Box
-from askfirst_sim import textures
+from askfirst_sim import camera, textures
 from askfirst_sim.colors import PAINTS
 from askfirst_sim.models.building import tube
 from askfirst_sim.scenes import Body, Entry, to_body
@@ -229,7 +229,33 @@ def test_a_stack_that_was_seen_as_one_thing_does_not_lend_its_colour_to_its_part
     tracker = Tracker(lambda _, seen: ["block"] * len(seen))
     whole = replace(seen["blue"], palette=frozenset(seen), box=Box((0.45, 0, 0.04), (0.05, 0.05, 0.08)))
     tracker.update(frame.color, [whole])
-    assert [item.color for item in tracker.update(frame.color, list(seen.values()))] == ["red", "blue"]
+    assert [item.color for item in tracker.update(frame.color, list(seen.values()), True)] == ["red", "blue"]
+
+
+@pytest.mark.parametrize(("within_a_task", "color"), [(True, "brown"), (False, "white")])
+def test_a_thing_that_went_lends_its_colour_only_within_a_task(look, within_a_task, color):
+    frame, seen = look(("brown can", 0.45, -0.2))
+    tracker = Tracker(lambda _, seen: ["thing"] * len(seen))
+    tracker.update(frame.color, [replace(seen["brown"], palette=frozenset({"brown", "white"}))])
+    frame, seen = look(("blue bin", 0.5, 0.2), ("white block", 0.5, 0.2))
+    assert tracker.update(frame.color, list(seen.values()), within_a_task)[1].color == color
+
+
+@pytest.mark.parametrize(
+    ("container", "item", "x", "y", "yaw"),
+    [("brown case", "pink marker", 0.64, 0.21, -1.38), ("purple holder", "brown battery", 0.52, 0.16, 0.0)],
+)
+def test_contents_of_several_colours_leave_a_container_its_opening(
+    render_bodies, detect, container, item, x, y, yaw
+):
+    outer, inner = (
+        to_body(Entry(name=name, color=name.split()[0], model=name.split()[1], xy=(x, y), yaw=yaw))
+        for name in (container, item)
+    )
+    frame = render_bodies([outer, replace(inner, base_m=0.004)])
+    for seed in range(8):
+        noisy = replace(frame, depth_m=camera.measured(frame.depth_m, np.random.default_rng(seed)) / 1000)
+        assert [bool(one.rim_m) for one in detect(noisy)] == [True, False]
 
 
 def test_a_white_thing_is_white_though_its_sides_are_gray():

@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from askfirst_core.errors import AskfirstError, Code
+from askfirst_core.outlines import inset_m
 from moka_affordance import marks
+from moka_affordance.placement import spots
+from moka_affordance.setting import Setting
 
 
 @pytest.fixture
@@ -74,3 +79,13 @@ def test_a_can_leaves_room_for_another_in_a_bin_but_not_on_a_bowls_slope(grounde
     grounding = grounded("put_in", ("red can", 0.45, -0.15), (f"blue {container}", 0.5, 0.15, 0.3))
     spot = next(one for one in grounding.affordances[0].keypoints if one.role == "target").position_m
     assert np.hypot(spot[0] - 0.5, spot[1] - 0.15) == pytest.approx(off_center_m, abs=0.01)
+
+
+def test_a_tall_thing_keeps_room_to_swing_in_a_bin(look, robot):
+    _, seen = look(("red can", 0.45, -0.15), ("blue bin", 0.5, 0.15))
+    can, walls_m = seen["red"], []
+    for height_m in (0.095, 0.18):
+        item = replace(can, box=replace(can.box, size_m=(*can.box.size_m[:2], height_m)))
+        best = spots("in", Setting(robot, [item, seen["blue"]], item, target=seen["blue"]))[0]
+        walls_m.append(inset_m(seen["blue"].rim_m, [best.target_m])[0])
+    assert walls_m[1] - walls_m[0] > 0.012

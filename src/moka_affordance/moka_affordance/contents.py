@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from scipy.spatial import ConvexHull
 
 from askfirst_core.outlines import inset_m, polygon
 from moka_affordance import colors
@@ -12,12 +13,13 @@ _LEAST_PIXELS = 60
 _WIDEST, _LONGEST = 0.55, 0.85  # Of the container's width and length. Anything larger is its lining.
 _NARROWEST_M = 0.013
 _INSET_M = 0.01
+_BLUR_M = 0.002
 
 
 def split_contents(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -> np.ndarray:
     """A compact patch of another colour, well inside a rim, is an object of its own."""
     labels = labels.copy()
-    for where in members_of(labels).values():
+    for label, where in members_of(labels).items():
         counts = np.bincount(words[where])
         own = colors.WORDS[counts.argmax()]
         others = [
@@ -25,17 +27,32 @@ def split_contents(labels: np.ndarray, points: np.ndarray, words: np.ndarray) ->
             for word in np.flatnonzero(counts >= _LEAST_PIXELS)
             if colors.WORDS[word] not in (own, "black") and {own, colors.WORDS[word]} not in colors.SHADES
         ]
-        if not others or not (corners := rim(points[where[~np.isin(words[where], others)]])):
+        patches = [where[words[where] == word] for word in others]
+        room = _size_m(points[where]) * (_WIDEST, _LONGEST) if patches else 0
+        things = [
+            _with_all_above(patch, where, points)
+            for patch in patches
+            if (size := _size_m(points[patch])).min() > _NARROWEST_M and (size < room).all()
+        ]
+        if not things or not (corners := rim(points[np.setdiff1d(where, np.concatenate(patches + things))])):
             continue
-        outline = polygon(corners)
-        for word in others:
-            patch = where[words[where] == word]
-            size = cv2.minAreaRect(points[patch, :2].copy())[1]
-            room = np.sort(cv2.minAreaRect(outline)[1])
-            compact = min(size) > _NARROWEST_M and (np.sort(size) < room * (_WIDEST, _LONGEST)).all()
-            if compact and np.median(inset_m(outline, points[patch[::9]])) > _INSET_M:
-                labels[patch] = labels.max() + 1
+        for thing in sorted(things, key=len, reverse=True):
+            if np.median(inset_m(polygon(corners), points[thing[::9]])) > _INSET_M:
+                # What lies mostly within the outline of a larger one is another colour of it.
+                under = np.bincount(labels[thing]).argmax()
+                labels[thing] = labels.max() + 1 if under == label else under
     return labels
+
+
+def _size_m(points: np.ndarray) -> np.ndarray:
+    return np.sort(cv2.minAreaRect(points[:, :2].copy())[1])
+
+
+def _with_all_above(patch: np.ndarray, where: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Its bands and blurred edges have other colours. Left with the container, they would hide the rim."""
+    edges = ConvexHull(points[patch, :2]).equations
+    over = (points[where, :2] @ edges[:, :2].T + edges[:, 2]).max(axis=1) < _BLUR_M
+    return np.union1d(patch, where[over & (points[where, 2] > points[patch, 2].min())])
 
 
 def return_lining(labels: np.ndarray, points: np.ndarray, words: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ _WALL_M = 0.005
 _BESIDE_GAP_M = 0.03
 _ROOM_M = 0.03  # Enough clearance for the fingers; more is no better.
 _TALL_ROOM_M = 0.02  # For what stands above the rim, where the fingers need none.
+_SWING_RAD = 0.2  # Of a tall thing that hangs from the fingers.
 _CORNERED = 0.9  # Of the rectangle around a rim; a circle fills 0.79.
 _SPACING_M = 0.025
 _SPOTS_A_TURN = 3
@@ -73,7 +74,8 @@ def _free_spots(
         fits, cost, walls_m, level = _in_or_on(site, target, view)
         allowed &= fits
         if _towers_in_a_box(item, target):  # In the middle, it would leave no room for another.
-            cost, room_m = -0.1 * np.linalg.norm(positions - target.box.center_m[:2], axis=-1), _TALL_ROOM_M
+            cost = -0.1 * np.linalg.norm(positions - target.box.center_m[:2], axis=-1)
+            room_m = max(_TALL_ROOM_M, _SWING_RAD * item.box.size_m[2])
         # What holds the target, or is no higher than its surface, is not in the way.
         others = [
             o

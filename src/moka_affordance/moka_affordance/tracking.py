@@ -31,14 +31,15 @@ class Tracker:
                 replace(item, id=before.id, color=before.color) if before else replace(item, id="")
             )
         new = [number for number, item in enumerate(tracked) if not item.id]
-        for known in left:
+        # Only looks within a task skip names. Between tasks, anything may have been put there.
+        handled = left if skip_names else []
+        for known in handled:
             # With several, it was a stack that was seen as one thing.
             if len(sides := [number for number in new if _another_side(known, seen[number], seen)]) == 1:
                 tracked[sides[0]] = replace(tracked[sides[0]], color=known.color)
         for number in new:
             tracked[number] = replace(tracked[number], id=f"o{next(self._numbers)}")
-            # Only looks within a task skip names. Between tasks, anything may have been put there.
-            gone = [one.id for one in left if skip_names and _half_hidden(one, seen[number], seen)]
+            gone = [one.id for one in handled if _half_hidden(one, seen[number], seen)]
             if len(gone) == 1 and (kind := (self._likely | self._kinds).get(gone[0])):
                 self._likely[tracked[number].id] = kind
         self._known = tracked

@@ -242,15 +242,16 @@ def test_a_thing_that_went_lends_its_colour_only_within_a_task(look, within_a_ta
 
 
 @pytest.mark.parametrize(
-    ("container", "item", "x", "y", "yaw"),
-    [("brown case", "pink marker", 0.64, 0.21, -1.38), ("purple holder", "brown battery", 0.52, 0.16, 0.0)],
+    "specs",
+    [
+        [("brown case", 0.64, 0.212, -1.377), ("pink marker", 0.65, 0.209, -1.432)],
+        [("purple holder", 0.516, 0.163, -0.035), ("brown battery", 0.52, 0.166, -0.035)],
+    ],
 )
-def test_contents_of_several_colours_leave_a_container_its_opening(
-    render_bodies, detect, container, item, x, y, yaw
-):
+def test_contents_of_several_colours_leave_a_container_its_opening(render_bodies, detect, specs):
     outer, inner = (
         to_body(Entry(name=name, color=name.split()[0], model=name.split()[1], xy=(x, y), yaw=yaw))
-        for name in (container, item)
+        for name, x, y, yaw in specs
     )
     frame = render_bodies([outer, replace(inner, base_m=0.004)])
     for seed in range(8):

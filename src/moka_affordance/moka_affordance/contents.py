@@ -2,9 +2,8 @@
 
 import cv2
 import numpy as np
-from scipy.spatial import ConvexHull
 
-from askfirst_core.outlines import inset_m, polygon
+from askfirst_core.outlines import hull_inset_m, inset_m
 from moka_affordance import colors
 from moka_affordance.openings import rim
 from moka_affordance.regrouping import members_of, paint_of
@@ -27,8 +26,10 @@ def split_contents(labels: np.ndarray, points: np.ndarray, words: np.ndarray) ->
             for word in np.flatnonzero(counts >= _LEAST_PIXELS)
             if colors.WORDS[word] not in (own, "black") and {own, colors.WORDS[word]} not in colors.SHADES
         ]
+        if not others:
+            continue
         patches = [where[words[where] == word] for word in others]
-        room = _size_m(points[where]) * (_WIDEST, _LONGEST) if patches else 0
+        room = _size_m(points[where]) * (_WIDEST, _LONGEST)
         things = [
             _with_all_above(patch, where, points)
             for patch in patches
@@ -37,7 +38,7 @@ def split_contents(labels: np.ndarray, points: np.ndarray, words: np.ndarray) ->
         if not things or not (corners := rim(points[np.setdiff1d(where, np.concatenate(patches + things))])):
             continue
         for thing in sorted(things, key=len, reverse=True):
-            if np.median(inset_m(polygon(corners), points[thing[::9]])) > _INSET_M:
+            if np.median(inset_m(corners, points[thing[::9]])) > _INSET_M:
                 # What lies mostly within the outline of a larger one is another colour of it.
                 under = np.bincount(labels[thing]).argmax()
                 labels[thing] = labels.max() + 1 if under == label else under
@@ -50,8 +51,7 @@ def _size_m(points: np.ndarray) -> np.ndarray:
 
 def _with_all_above(patch: np.ndarray, where: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Its bands and blurred edges have other colours. Left with the container, they would hide the rim."""
-    edges = ConvexHull(points[patch, :2]).equations
-    over = (points[where, :2] @ edges[:, :2].T + edges[:, 2]).max(axis=1) < _BLUR_M
+    over = hull_inset_m(points[patch], points[where]) > -_BLUR_M
     return np.union1d(patch, where[over & (points[where, 2] > points[patch, 2].min())])
 
 

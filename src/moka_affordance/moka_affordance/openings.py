@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 from scipy import ndimage
-from scipy.spatial import ConvexHull
 
+from askfirst_core.outlines import hull_inset_m
 from askfirst_core.scene import Vector
 from moka_affordance.plan_view import PlanView
 
@@ -37,11 +37,7 @@ def rim(points: np.ndarray) -> tuple[Vector, ...]:
         return ()
     # A flat top whose middle is hidden makes a ring too, but a broad one with nothing lower inside.
     corners = _corners(highest, top_m)
-    edges = ConvexHull(np.array(corners)[:, :2]).equations
-    inset_m, high = (
-        -(points[:, :2] @ edges[:, :2].T + edges[:, 2]).max(axis=1),
-        points[:, 2] > top_m - RIM_BAND_M,
-    )
+    inset_m, high = hull_inset_m(corners, points), points[:, 2] > top_m - RIM_BAND_M
     thin = np.quantile(inset_m[high], 0.9) < 1.5 * _WALL_M
     return corners if thin or np.mean(~high & (inset_m > _WALL_M)) > 0.05 else ()
 

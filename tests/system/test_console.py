@@ -89,12 +89,6 @@ def hold(page, key, condition):
     page.keyboard.up(key)
 
 
-def command(page, name):
-    page.get_by_role("button", name=name).click()
-    expect(page.locator("#outcome")).to_have_text("running")
-    expect(page.locator("#outcome")).to_have_text("done")
-
-
 def test_an_ambiguous_instruction_is_answered_by_a_click_done_recorded_and_replayed(stack, page, visit):
     before = stack.gazebo.true_poses()
     order(page, AMBIGUOUS)
@@ -164,7 +158,9 @@ def test_stop_halts_the_arm_in_mid_motion_and_a_held_key_does_not_move_it_again(
     expect(page.locator("#status")).to_have_text("Armed")
     assert_still(stack)
     page.keyboard.up("r")
-    command(page, "Go home")
+    page.get_by_role("button", name="Go home").click()
+    expect(page.locator("#outcome")).to_have_text("done")
+    assert tool_m(stack) == pytest.approx(home, abs=0.005)
 
 
 def test_a_jog_ends_on_release_and_when_the_connection_is_lost(stack, page):

@@ -138,6 +138,25 @@ def test_label_keeps_each_answer_and_resumes_where_it_stopped(tmp_path, monkeypa
     ]
 
 
+def test_what_a_folder_has_learned_outlasts_label_and_a_run_without_knowledge(tmp_path):
+    knowledge = write_lines(tmp_path / "k.jsonl", fetches(["yoink"], ["pen", "mug", "fork"]))
+    labels = write_lines(tmp_path / "labels.jsonl", fetches(["fetch"], ["pen"]))
+    out = tmp_path / "out"
+    command("learn", "planner", "--knowledge", knowledge, "--out", out)
+    plan = ["plan", "yoink the mug", "--objects", "mug,blue bin", "--planner", out]
+    learned = command(*plan).records[0]["options"]
+    with pytest.raises(AskfirstError, match="would lose the examples"):
+        command("learn", "planner", "--calibration", labels, "--out", out)
+    assert command("label", "--labels", labels, "--out", out).records[0]["calibration"]["tasks"] == 1
+    assert command(*plan).records[0]["options"][0]["score"] == learned[0]["score"]
+
+
+def test_no_planner_is_written_where_learn_use_would_hide_it(tmp_path):
+    (tmp_path / "current").mkdir()
+    with pytest.raises(AskfirstError, match="belongs to learn use"):
+        command("learn", "planner", "--out", tmp_path)
+
+
 def test_a_folder_without_a_planner_is_named(tmp_path):
     with pytest.raises(AskfirstError, match="holds no planner"):
         command("plan", "bring me the pen", "--objects", "pen", "--planner", tmp_path)

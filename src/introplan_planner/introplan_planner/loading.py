@@ -97,15 +97,18 @@ def load_planner(folder: Path | None = None, cache: Path | None = None) -> Plann
     return planner
 
 
-def require_replaceable(folder: Path) -> None:
-    """A planner that this version cannot read may be a later one's, and is not written over."""
-    if (folder / PLANNER_FILE).exists():
-        try:
-            load_yaml(PlannerFile, folder / PLANNER_FILE)
-        except AskfirstError as error:
-            raise AskfirstError(
-                error.code, f"{error.message.removesuffix('.')}; it is left alone, so choose another folder."
-            ) from None
+def require_replaceable(folder: Path) -> PlannerFile | None:
+    """What the folder holds. A planner that this version cannot read may be a later one's, and is kept."""
+    if (folder / CURRENT).exists():
+        raise AskfirstError(Code.BAD_INPUT, f"{folder} belongs to learn use; choose another folder.")
+    if not (folder / PLANNER_FILE).exists():
+        return None
+    try:
+        return load_yaml(PlannerFile, folder / PLANNER_FILE)
+    except AskfirstError as error:
+        raise AskfirstError(
+            error.code, f"{error.message.removesuffix('.')}; it is left alone, so choose another folder."
+        ) from None
 
 
 def save_planner(planner: Planner, folder: Path) -> None:

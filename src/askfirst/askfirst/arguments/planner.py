@@ -17,7 +17,7 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> argpa
     given.add_argument(
         "--batch", type=Path, metavar="FILE", help="JSON Lines or CSV of instruction, objects, places"
     )
-    _add_scene(plan)
+    _add_scene(plan, "the shipped one")
 
     calibrate = add(
         commands, "calibrate", "askfirst.commands.calibrate:run", "Find a conformal threshold for any scores."
@@ -77,7 +77,7 @@ def add_commands(commands: argparse._SubParsersAction, add: AddCommand) -> argpa
     label.add_argument(
         "--batch", type=Path, metavar="FILE", help="instructions to label (or give --objects and type them)"
     )
-    _add_scene(label)
+    _add_scene(label, "the one in --out, or else the shipped one")
     label.add_argument(
         "--labels",
         type=Path,
@@ -119,14 +119,14 @@ def _add_learning_from_use(models: argparse._SubParsersAction, add: AddCommand) 
     export.add_argument("file", type=Path, metavar="FILE", help="a new JSON Lines file")
 
 
-def _add_scene(command: argparse.ArgumentParser) -> None:
+def _add_scene(command: argparse.ArgumentParser, planner: str) -> None:
     command.add_argument("--objects", metavar="A,B", help="the names of the things in view")
     command.add_argument("--places", metavar="X,Y", default="", help="named places besides the objects")
     command.add_argument(
         "--planner",
         type=Path,
         metavar="DIR",
-        help="what learn planner or label wrote (default: the shipped one)",
+        help=f"what learn planner or label wrote (default: {planner})",
     )
 
 

@@ -29,7 +29,7 @@ _HOW = "Numbers of all valid steps (0 if none), OBJECT > TARGET for another, s t
 
 def run(arguments: argparse.Namespace) -> Report:
     path: Path = arguments.labels or default_labels()
-    require_replaceable(arguments.out)
+    earlier = arguments.out if require_replaceable(arguments.out) else None
     kept = path.exists() and path.stat().st_size > 0
     examples = read_examples(path) if kept else []
     done = {example.situation for example in examples}
@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> Report:
             Code.BAD_INPUT,
             f"New labels are added only to JSON Lines, and {path} is not; name another --labels file.",
         )
-    planner = load_planner(arguments.planner, cache_dir("replies"))
+    planner = load_planner(arguments.planner or earlier, cache_dir("replies"))
     before = len(examples)
     for situation in _typed(arguments) if arguments.objects else listed:
         try:

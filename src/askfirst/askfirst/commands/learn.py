@@ -41,7 +41,12 @@ _ENDPOINT_OPTIONS = ("model", "top_logprobs", "timeout_s", "reasoning_effort", "
 
 
 def run(arguments: argparse.Namespace) -> Report:
-    require_replaceable(arguments.out)
+    if (earlier := require_replaceable(arguments.out)) and earlier.learned and not arguments.knowledge:
+        raise AskfirstError(
+            Code.BAD_INPUT,
+            f"{arguments.out} would lose the examples that it has learned; "
+            "give --knowledge again, or choose another folder.",
+        )
     settings = _llm_settings(arguments)
     chosen = validated(
         PlannerFile, {"version": 1, "estimator": arguments.estimator or DEFAULT}, "The options"

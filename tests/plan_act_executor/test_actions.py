@@ -8,7 +8,7 @@ from transforms3d.euler import euler2mat
 from askfirst_core.errors import AskfirstError, Code
 
 pytest.importorskip("control_msgs", reason="control_msgs not on the ament path")
-pytest.importorskip("gz.transport", reason="Gazebo's Python bindings are not installed")
+pytest.importorskip("gz.transport14", reason="Gazebo's Python bindings are not installed")
 
 from askfirst.simulation import simulation
 from askfirst_sim.scenes import Entry, to_body

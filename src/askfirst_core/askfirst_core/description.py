@@ -1,7 +1,7 @@
 """A profile's URDF and SRDF, from plain files or xacro."""
 
 import os
-import sysconfig
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -30,7 +30,7 @@ def resolve(address: str) -> Path:
     """The file at a package:// address or an absolute path. Pip's robot packages have their own prefix."""
     prefixes = [
         *os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep),
-        sysconfig.get_path("purelib") + "/cmeel.prefix",
+        *(f"{folder}/cmeel.prefix" for folder in sys.path),
     ]
     for prefix in filter(None, prefixes):
         path = Path(prefix, "share", address.removeprefix("package://").removeprefix("file://"))

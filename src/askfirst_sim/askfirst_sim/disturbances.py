@@ -1,11 +1,13 @@
 """Things that the simulator does to a task midway, as a careless person or a slippery object would."""
 
+import contextlib
 from dataclasses import replace
 
 import numpy as np
 from gz.msgs11.entity_factory_pb2 import EntityFactory
 from gz.msgs11.pose_pb2 import Pose
 
+from askfirst_core.errors import AskfirstError
 from askfirst_core.scene import Vector
 from askfirst_sim.gazebo import Gazebo
 from askfirst_sim.layouts import scattered
@@ -62,13 +64,15 @@ class Disturber:
             and bare(n)
             and all(n != g.target for g in task.groups)
         ]
+        if kind == "moved_target" and empty:
+            with contextlib.suppress(AskfirstError):  # A crowded table has no room for a container.
+                self._relocate(empty[0])
+                return kind
         if KINDS[kind] != "home":
             self._relocate(nearest)
         elif kind == "covered_object" and flat and idle:
             x, y, z = poses[flat[0]][:3, 3]
             self._put(idle[0], (x, y), 2 * z)
-        elif kind == "moved_target" and empty:
-            self._relocate(empty[0])
         elif kind == "vanished_object" and waiting:
             self.taken = waiting[0]
             self._put(self.taken, _OUT_OF_VIEW_M)

@@ -168,3 +168,8 @@ def test_a_planner_that_is_damaged_or_of_a_later_version_is_never_overwritten(pl
     with pytest.raises(AskfirstError, match="left alone"):
         save_planner(planner, tmp_path)
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], kept)
+
+
+@pytest.mark.parametrize("said", ["bring me the pen", "put the blocks in the bin", "open the drawers"])
+def test_on_an_empty_table_it_refuses(planner, said):
+    assert planner.decide(Situation(said, ())).verdict == Verdict.REFUSE

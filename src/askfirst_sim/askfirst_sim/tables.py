@@ -50,7 +50,7 @@ def table_for(
         kind: int(rng.integers(2, 4 if kind in CONTAINERS else 5)) for _, kind, many in mentions if many
     }
     if matching:
-        least |= {kind: int(rng.integers(2, 4)) for kind in least.keys() & CONTAINERS or ["bowl"]}
+        least |= {kind: int(rng.integers(2, 4)) for kind in sorted(least.keys() & CONTAINERS) or ["bowl"]}
     spoken_of = {kind for color, kind, _ in mentions if not color}
     for kind in map(str, rng.choice([*ITEMS, *CONTAINERS], rng.integers(0, 3))):
         if kind not in spoken_of and (kind not in least or rng.random() < _TWINNED):

@@ -53,7 +53,7 @@ class Referents:
             "objects",
             "items",
         } & {*phrase.words}
-        single = [not _has_plural(thing.name) for thing in self.things]
+        single = np.array([not _has_plural(thing.name) for thing in self.things], bool)
         return bool(
             plural and ENGLISH.choosing.isdisjoint(phrase.words) and ((scores > PLAUSIBLE) & single).sum() > 1
         )

@@ -231,6 +231,16 @@ def test_a_count_takes_another_object_when_one_fails(cell, do):
     assert (cell.tried, cell.asked) == (BLOCKS_IN_BIN, [])
 
 
+def test_a_count_takes_no_other_object_for_one_that_may_have_arrived_unseen(cell, do):
+    def merge_with_the_bin():
+        del cell.objects["red block"]
+        raise AskfirstError(Code.NOT_VERIFIED, "The camera does not show the result.")
+
+    cell.answers, cell.faults = ["go on"], {1: merge_with_the_bin}
+    assert "without the red block" in do(cell, "put two blocks in the bin").message
+    assert (cell.tried, len(cell.asked)) == (BLOCKS_IN_BIN[:2], 1)
+
+
 def test_the_operator_may_go_on_without_a_vanished_object(cell, do):
     cell.answers, cell.faults = ["go on"], {1: lambda: cell.objects.pop("green block")}
     assert "without the green block" in do(cell, "put all the blocks in the bin").message

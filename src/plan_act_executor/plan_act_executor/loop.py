@@ -171,6 +171,8 @@ class Run:
             self._body.get_ready(task)
             self._observe(None, None)
             if not progress.now.holds(step):
+                if error.code is Code.NOT_VERIFIED and not self._sightings.perceived(step):
+                    progress.unaccounted.add(step.object_id)
                 asked = task.questions
                 recovery.note_failure(task, progress, step, error, bool(task.ahead or task.done))
                 if task.questions > asked:

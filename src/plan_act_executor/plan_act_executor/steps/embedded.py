@@ -136,7 +136,8 @@ class EmbeddedStepPlanner:
         )
 
     def _bind(self, reading: Reading, progress: Progress) -> Goal:
-        troubled = {step.object_id for step in progress.failed}
+        # One that may have arrived unseen keeps its place in a count, or there would be one too many.
+        troubled = {step.object_id for step in progress.failed} - progress.unaccounted
         return Binder(progress.start, self._decisions, troubled).bind(reading)
 
     def _expanded(self, goal: Goal, progress: Progress) -> Plan:

@@ -54,6 +54,7 @@ class Progress:
     done: list[Option] = field(default_factory=list)  # Verified, and not seen undone since.
     failed: list[Option] = field(default_factory=list)
     tries: Counter[str] = field(default_factory=Counter)  # Failures of each object since the operator spoke.
+    unaccounted: set[str] = field(default_factory=set)  # Let go at a target, and then seen nowhere.
     waived: set[str] = field(default_factory=set)  # Objects that the operator said to go on without.
     notes: list[str] = field(default_factory=list)  # Surprises and answers, in words.
 

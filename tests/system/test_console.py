@@ -143,9 +143,11 @@ def test_of_two_tabs_that_answer_at_once_one_wins_and_the_other_is_told(stack, p
 
 
 def test_stop_halts_the_arm_in_mid_motion_and_a_held_key_does_not_move_it_again(stack, page):
-    home = tool_m(stack)
+    def at_home():
+        return stack.client.joints.next().near(stack.robot.arm.home)
+
     order(page, "put the red block in the bowl")
-    until(page, lambda: np.linalg.norm(tool_m(stack) - home) > 0.01)
+    until(page, lambda: not at_home())
     page.get_by_role("button", name="STOP").click()
     expect(page.locator("#outcome")).to_have_text("cancelled")
     expect(page.locator("#status")).to_contain_text("Disarmed")
@@ -160,7 +162,7 @@ def test_stop_halts_the_arm_in_mid_motion_and_a_held_key_does_not_move_it_again(
     page.keyboard.up("r")
     page.get_by_role("button", name="Go home").click()
     expect(page.locator("#outcome")).to_have_text("done")
-    assert tool_m(stack) == pytest.approx(home, abs=0.005)
+    assert at_home()
 
 
 def test_a_jog_ends_on_release_and_when_the_connection_is_lost(stack, page):
